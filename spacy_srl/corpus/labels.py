@@ -1,0 +1,64 @@
+"""Role labels in their several spellings, and the checks that every proposition passes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from ..records import Proposition, Role
+from .sources import Malformed, quoted
+
+_PROPBANK_LABEL = re.compile(r"((?:[RC]-)*)A(?:RG)?([0-9AM])(-[A-Z]+)?")
+_ANY_LABEL = re.compile(r"\w[\w.:/-]{0,63}")
+VERB_LABELS = ("V", "C-V")
+
+
+@lru_cache(maxsize=4096)
+def normalize_label(label: str) -> str:
+    """Spell `A0`, `R-AM-TMP` and `Arg1` as `ARG0`, `R-ARGM-TMP` and `ARG1`. Others stay."""
+    if match := _PROPBANK_LABEL.fullmatch(label.upper()):
+        return f"{match[1]}ARG{match[2]}{match[3] or ''}"
+    if not _ANY_LABEL.fullmatch(label):
+        raise Malformed(f"{quoted(label)} is not a label: use letters, digits and hyphens")
+    return label
+
+
+def short_label(label: str) -> str:
+    """The CoNLL-2005 spelling: `A0` for `ARG0`."""
+    match = _PROPBANK_LABEL.fullmatch(label)
+    return f"{match[1]}A{match[2]}{match[3] or ''}" if match else label
+
+
+def in_text_order(roles: Iterable[Role]) -> list[Role]:
+    return sorted(roles, key=lambda role: (role.start, role.end))
+
+
+def runs(positions: Iterable[int]) -> list[tuple[int, int]]:
+    """The (start, end) of each stretch of consecutive positions."""
+    stretches: list[tuple[int, int]] = []
+    for position in sorted(set(positions)):
+        start = stretches.pop()[0] if stretches and stretches[-1][1] == position else position
+        stretches.append((start, position + 1))
+    return stretches
+
+
+def verb_roles(proposition: Proposition) -> list[Role]:
+    """The predicate and its particles as `V` and `C-V` spans."""
+    stretches = runs((proposition.predicate, *proposition.particles))
+    return [Role("C-V" if index else "V", *span) for index, span in enumerate(stretches)]
+
+
+def overlap(roles: Iterable[Role]) -> tuple[Role, Role] | None:
+    """The first two roles that share a token."""
+    return next(((a, b) for a, b in pairwise(in_text_order(roles)) if b.start < a.end), None)
+
+
+def build_proposition(
+    predicate: int, roleset: str, spans: Sequence[Role], tag: str = ""
+) -> Proposition:
+    """Make a proposition from spans among which `V` and `C-V` mark the predicate's tokens."""
+    verb = {i for span in spans if span.label in VERB_LABELS for i in range(span.start, span.end)}
+    roles = in_text_order(span for span in spans if span.label not in VERB_LABELS)
+    return Proposition(predicate, roleset, tuple(roles), tuple(sorted(verb - {predicate})), tag)
