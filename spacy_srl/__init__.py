@@ -11,7 +11,14 @@ _MODULE_OF = {
     "Frame": "frames",
     "Predictor": "predictor",
     "SrlError": "errors",
+    "argument_rows": "export",
+    "describe_role": "roles",
+    "frame_dicts": "export",
+    "frame_rows": "export",
     "render": "visualize",
+    "stream_page": "visualize",
+    "to_span_group": "export",
+    "use_frame_files": "roles",
 }
 __all__ = list(_MODULE_OF)
 

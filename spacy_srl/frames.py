@@ -2,26 +2,251 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
 from spacy.tokens import Doc, Span, Token
 
+from . import roles
+from .heads import guess_head, guess_object
 from .records import Proposition, Role
-from .storage import load_propositions, propositions_at, store_propositions
+from .sentences import sentence_around
+from .storage import extent, load_propositions, propositions_at, store_propositions
 
 __all__ = ["Argument", "Frame", "load_propositions", "store_propositions"]
 
+_POS_OF_TAG = {"VB": "verb", "MD": "verb", "NN": "noun", "JJ": "adjective", "RB": "adverb"}
+_AUXILIARIES = frozenset({"be", "become", "do", "get", "have"})
 
+
+@dataclass(frozen=True, repr=False)
 class Argument:
-    def __init__(self, doc: Doc, role: Role) -> None:
-        self.label = role.label
-        self.score = role.score
-        self.span = Span(doc, role.start, role.end, label=role.label)
+    """What fills a role: one contiguous piece or, from `Frame.whole_arguments`, all of them."""
+
+    frame: Frame
+    label: str
+    pieces: tuple[Role, ...]
+
+    @property
+    def spans(self) -> list[Span]:
+        doc = self.frame.doc
+        return [Span(doc, piece.start, piece.end, label=self.label) for piece in self.pieces]
+
+    @property
+    def span(self) -> Span:
+        """The first piece, with the argument's label."""
+        return self.spans[0]
+
+    @property
+    def text(self) -> str:
+        return " ".join(span.text for span in self.spans)
+
+    @property
+    def start_char(self) -> int:
+        return self.span.start_char
+
+    @property
+    def end_char(self) -> int:
+        return self.spans[-1].end_char
+
+    @property
+    def score(self) -> float:
+        """The probability of the least likely piece."""
+        return min(piece.score for piece in self.pieces)
+
+    @property
+    def head(self) -> Token:
+        """The head word. A prepositional phrase's is its preposition."""
+        head = self.pieces[0].head
+        return guess_head(self.span) if head == -1 else self.frame.doc[head]
+
+    @property
+    def object(self) -> Span | None:
+        """In a prepositional phrase, the part after the preposition."""
+        piece = self.pieces[0]
+        if piece.object_start != -1:
+            return self.frame.doc[piece.object_start : piece.end]
+        return guess_object(self.span) if piece.head == -1 else None
+
+    @property
+    def object_head(self) -> Token | None:
+        if self.pieces[0].object_head != -1:
+            return self.frame.doc[self.pieces[0].object_head]
+        after = self.object
+        return None if after is None else guess_head(after)
+
+    @property
+    def antecedent(self) -> Argument | None:
+        """For a relative pronoun `R-X`, the frame's `X`: the nearest before it, if one is."""
+        if not self.label.startswith("R-"):
+            return None
+        targets = self.frame[self.label[2:]]
+        before = [each for each in targets if each.pieces[0].start < self.pieces[0].start]
+        return before[-1] if before else next(iter(targets), None)
+
+    @property
+    def description(self) -> str:
+        """The role in plain words, such as "time" or "entity given to"."""
+        return roles.describe_role(self.frame.roleset, self.label)
+
+    @property
+    def verbnet(self) -> str | None:
+        """The VerbNet role, where the frame files are installed and give one."""
+        return roles.verbnet_role(self.frame.roleset, self.label)
+
+    def to_dict(self) -> dict[str, Any]:
+        spans, after, after_head = self.spans, self.object, self.object_head
+        antecedent = self.antecedent
+        return {
+            "label": self.label,
+            "description": self.description,
+            "verbnet": self.verbnet,
+            "text": self.text,
+            "score": self.score,
+            "start_char": spans[0].start_char,
+            "end_char": spans[-1].end_char,
+            "head": self.head.text,
+            "object": None if after is None else after.text,
+            "object_head": None if after_head is None else after_head.text,
+            "antecedent": None if antecedent is None else antecedent.text,
+            "spans": [_place(span) for span in spans],
+        }
+
+    def __repr__(self) -> str:
+        return f"{self.label}={self.text!r}"
 
 
+@dataclass(frozen=True, repr=False)
 class Frame:
-    def __init__(self, doc: Doc, proposition: Proposition) -> None:
-        self.predicate = doc[proposition.predicate]
-        self.roleset = proposition.roleset
-        self.arguments = [Argument(doc, role) for role in proposition.roles]
+    """A predicate with its arguments. Like a Span, it is a view of the Doc's present tokens."""
+
+    doc: Doc
+    proposition: Proposition
+
+    @property
+    def predicate(self) -> Token:
+        return self.doc[self.proposition.predicate]
+
+    @property
+    def particles(self) -> list[Token]:
+        return [self.doc[i] for i in self.proposition.particles]
+
+    @property
+    def predicate_tokens(self) -> list[Token]:
+        """The predicate and its particles, in text order."""
+        return sorted([self.predicate, *self.particles])
+
+    @property
+    def predicate_text(self) -> str:
+        """The predicate with its particles: "turned down" in "turned the offer down"."""
+        return " ".join(token.text for token in self.predicate_tokens)
+
+    @property
+    def roleset(self) -> str:
+        return self.proposition.roleset
+
+    @property
+    def lemma(self) -> str:
+        """The roleset without its sense number."""
+        return self.roleset.rsplit(".", 1)[0]
+
+    @property
+    def description(self) -> str | None:
+        """The roleset's meaning, where the frame files are installed and have it."""
+        return roles.describe_roleset(self.roleset)
+
+    @property
+    def tag(self) -> str:
+        return self.proposition.tag or self.predicate.tag_
+
+    @property
+    def pos(self) -> str | None:
+        """One of "verb", "noun", "adjective" and "adverb", where the tag says so."""
+        return _POS_OF_TAG.get(self.tag[:2])
+
+    @property
+    def is_auxiliary(self) -> bool:
+        return not self.proposition.roles and self.lemma in _AUXILIARIES
+
+    @property
+    def is_negated(self) -> bool:
+        return "ARGM-NEG" in self
+
+    @cached_property
+    def arguments(self) -> list[Argument]:
+        """Each contiguous piece under its own label, `C-ARG1` included."""
+        return [Argument(self, role.label, (role,)) for role in self.proposition.roles]
+
+    @cached_property
+    def whole_arguments(self) -> list[Argument]:
+        """The arguments, with each `C-X` joined to the latest `X`, or made `X` if there is none."""
+        # Imported here and below because every spaCy pipeline loads this module.
+        from .scoring import join_continuations
+
+        wholes = join_continuations(self.proposition.roles)
+        return [Argument(self, whole.label, whole.pieces) for whole in wholes]
+
+    @property
+    def pieces(self) -> list[Role]:
+        """The arguments' pieces and the predicate's, as `V` and `C-V`, in text order."""
+        from .corpus.labels import in_text_order, verb_roles
+
+        return in_text_order([*verb_roles(self.proposition), *self.proposition.roles])
+
+    @property
+    def sentence(self) -> Span:
+        """The frame's sentence or, if that is over 200 tokens, the frame with 10 on each side."""
+        first, last = extent([self.proposition], len(self.doc))
+        return sentence_around(self.doc[first : last + 1])
+
+    def __getitem__(self, label: str) -> list[Argument]:
+        """Every whole argument with a label, or with a modifier's plain name such as "time"."""
+        if not isinstance(label, str):
+            raise TypeError(f"look up a label such as 'ARG0', or use frame.arguments[{label!r}]")
+        among = self.arguments if label.startswith("C-") else self.whole_arguments
+        return [
+            each for each in among if label in (each.label, roles.MODIFIER_NAMES.get(each.label))
+        ]
+
+    def get(self, label: str) -> Argument | None:
+        """The first of `frame[label]`, or None."""
+        return next(iter(self[label]), None)
+
+    def __contains__(self, label: str) -> bool:
+        return bool(self[label])
+
+    def __iter__(self) -> Iterator[Argument]:
+        return iter(self.arguments)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The frame as plain data for JSON. Offsets count from the start of the Doc."""
+        predicate, sentence = self.predicate, self.sentence
+        return {
+            "predicate": self.predicate_text,
+            "roleset": self.roleset,
+            "description": self.description,
+            "pos": self.pos,
+            **_place(self.doc[predicate.i : predicate.i + 1]),
+            "particles": [_place(self.doc[i : i + 1]) for i in self.proposition.particles],
+            "sentence": sentence.text.rstrip(),
+            "sentence_start_char": sentence.start_char,
+            "arguments": [argument.to_dict() for argument in self.whole_arguments],
+        }
+
+    def __repr__(self) -> str:
+        fields = [repr(self.predicate_text), *map(repr, self.arguments)]
+        return f"{self.roleset}({', '.join(fields)})"
+
+
+def _place(span: Span) -> dict[str, int]:
+    return {
+        "start": span.start,
+        "end": span.end,
+        "start_char": span.start_char,
+        "end_char": span.end_char,
+    }
 
 
 def frames_of(source: Doc | Span | Token) -> list[Frame]:

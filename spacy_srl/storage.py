@@ -53,7 +53,7 @@ def load_propositions(doc: Doc) -> list[Proposition]:
 
 def propositions_at(doc: Doc, tokens: Iterable[Token]) -> list[Proposition]:
     """The propositions whose predicates are among `tokens`."""
-    data = doc.user_data
+    data: dict[Any, Any] = doc.user_data
     found: list[Proposition] = []
     entries_at = None
     for token in tokens:
@@ -93,9 +93,9 @@ def _entries_by_offset(doc: Doc) -> dict[int, list[Any]]:
     return entries
 
 
-def _extent(propositions: list[Proposition], length: int) -> tuple[int, int]:
+def extent(propositions: list[Proposition], length: int) -> tuple[int, int]:
     """The first and last token that the propositions mention."""
-    positions = []
+    positions: list[int] = []
     for proposition in propositions:
         positions += (proposition.predicate, *proposition.particles)
         for role in proposition.roles:
@@ -113,7 +113,7 @@ def _pack(doc: Doc, by_predicate: dict[int, list[Proposition]]) -> Iterator[tupl
     text = doc.text
     starts, lengths, breaks = doc.to_array([IDX, LENGTH, SENT_START]).T.tolist()
     for predicate, propositions in by_predicate.items():
-        first, last = _extent(propositions, len(starts))
+        first, last = extent(propositions, len(starts))
         for _ in range(_MARGIN):
             if first > 0 and breaks[first] != 1:
                 first -= 1

@@ -1,0 +1,73 @@
+"""`spacy-srl download-frames`: fetch PropBank's frame files, which describe the roles."""
+
+from __future__ import annotations
+
+import tempfile
+from http.client import HTTPException
+from pathlib import Path
+from typing import Annotated
+from urllib.request import urlopen
+
+import typer
+from tqdm import tqdm
+
+from ..errors import InputError, SrlError
+from ..frame_folder import SETTING, check_replaceable, frame_folder, install_archive
+
+COMMIT = "c66e0ccf28b53f00051b187db83e937b5bee2e32"
+URL = f"https://github.com/propbank/propbank-frames/archive/{COMMIT}.tar.gz"
+MAX_BYTES = 500_000_000
+
+
+def run(
+    source: Annotated[
+        str,
+        typer.Argument(
+            help="A propbank-frames .tar.gz archive, as a URL or a file.",
+            show_default=f"commit {COMMIT[:7]} on GitHub",
+        ),
+    ] = URL,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            help="The folder to fill.",
+            show_default=f"${SETTING}, or your data folder",
+        ),
+    ] = None,
+) -> None:
+    """Download PropBank's frame files (CC BY-SA 4.0), for descriptions of numbered roles."""
+    folder = output or frame_folder()
+    check_replaceable(folder)
+    if source.startswith(("https://", "http://")):
+        with tempfile.TemporaryDirectory() as scratch:
+            archive = Path(scratch) / "frames.tar.gz"
+            download(source, archive)
+            try:
+                count = install_archive(archive, folder)
+            except InputError as error:
+                raise InputError(source, None, error.cause) from None
+    else:
+        count = install_archive(Path(source), folder)
+    typer.echo(f"Installed {count:,} rolesets in {folder}")
+    if folder.resolve() != frame_folder().resolve():
+        typer.echo(f"To use them, set {SETTING} to that folder.")
+
+
+def download(url: str, path: Path) -> None:
+    try:
+        with urlopen(url, timeout=60) as response, path.open("wb") as file:
+            with tqdm(total=response.length, unit="B", unit_scale=True, disable=None) as progress:
+                while chunk := response.read(1 << 16):
+                    file.write(chunk)
+                    progress.update(len(chunk))
+                    if file.tell() > MAX_BYTES:
+                        raise OSError(f"it is over {MAX_BYTES:,} bytes long")
+            if response.length:
+                raise OSError("the connection closed early")
+    except (OSError, HTTPException, ValueError) as error:
+        raise SrlError(
+            f"can't download {url} ({error}). Fetch it another way, then run "
+            "`spacy-srl download-frames FILE`"
+        ) from None
