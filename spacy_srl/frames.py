@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
@@ -21,7 +20,7 @@ _POS_OF_TAG = {"VB": "verb", "MD": "verb", "NN": "noun", "JJ": "adjective", "RB"
 _AUXILIARIES = frozenset({"be", "become", "do", "get", "have"})
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, slots=True, repr=False)
 class Argument:
     """What fills a role: one contiguous piece or, from `Frame.whole_arguments`, all of them."""
 
@@ -103,7 +102,7 @@ class Argument:
             "label": self.label,
             "description": self.description,
             "verbnet": self.verbnet,
-            "text": self.text,
+            "text": " ".join(span.text for span in spans),
             "score": self.score,
             "start_char": spans[0].start_char,
             "end_char": spans[-1].end_char,
@@ -118,7 +117,7 @@ class Argument:
         return f"{self.label}={self.text!r}"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, slots=True, repr=False)
 class Frame:
     """A predicate with its arguments. Like a Span, it is a view of the Doc's present tokens."""
 
@@ -174,12 +173,12 @@ class Frame:
     def is_negated(self) -> bool:
         return "ARGM-NEG" in self
 
-    @cached_property
+    @property
     def arguments(self) -> list[Argument]:
         """Each contiguous piece under its own label, `C-ARG1` included."""
         return [Argument(self, role.label, (role,)) for role in self.proposition.roles]
 
-    @cached_property
+    @property
     def whole_arguments(self) -> list[Argument]:
         """The arguments, with each `C-X` joined to the latest `X`, or made `X` if there is none."""
         # Imported here and below because every spaCy pipeline loads this module.
