@@ -1,0 +1,1 @@
+"""Training and exporting the parser. Needs the `benepar` extra; labeling never imports it."""

@@ -1,0 +1,111 @@
+"""Training batches. Targets are sparse probabilities, so gold and teacher labels share a form."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..lexicon import Lexicon
+from ..records import Sentence
+from ..syntax.spans import MIN_WIDTH, span_number
+from ..syntax.subwords import Subwords, pack, pad
+from ..text.normalize import plain_words
+from .network import CHAIN, Network, collapse_unary
+
+# ids, last, lengths: the input, as `subwords.pack` gives it.
+# sentences, positions, rolesets: the predicates, and the candidate rolesets of each.
+# senses, and roles with role_weights: their targets; a row of roles is (predicate, span, label).
+# tags, predicates, and phrases with phrase_weights: targets that only whole annotations have.
+Batch = dict[str, Tensor]
+
+
+def group_by_length(lengths: Sequence[int], words: int, rng: random.Random) -> list[list[int]]:
+    """Shuffled groups of sentence numbers, each of similar lengths and at most about `words`."""
+    order = sorted(range(len(lengths)), key=lambda i: lengths[i] * rng.uniform(0.9, 1.1))
+    groups: list[list[int]] = [[]]
+    longest = 0
+    for number in order:
+        longest = max(longest, lengths[number])
+        # The chart makes a long sentence's words dearer, and the two marks a short one's.
+        if groups[-1] and (len(groups[-1]) + 1) * (longest + 2) * (1 + longest / 150) > words:
+            groups.append([])
+            longest = lengths[number]
+        groups[-1].append(number)
+    rng.shuffle(groups)
+    return [group for group in groups if group]
+
+
+def inputs(subwords: Subwords, sentences: Sequence[list[str]]) -> Batch:
+    ids, last = pack([subwords.encode(words) for words in sentences])
+    lengths = torch.tensor([len(words) for words in sentences])
+    return {"ids": torch.from_numpy(ids), "last": torch.from_numpy(last), "lengths": lengths}
+
+
+def predicate_inputs(
+    lexicon: Lexicon, sentences: Sequence[list[str]], places: Sequence[Sequence[int]]
+) -> Batch:
+    """Describe the predicates at `places`, which are pairs of sentence and position."""
+    lowered = [[word.lower() for word in words] for words in sentences]
+    options = [
+        dict.fromkeys([sense.roleset for sense in lexicon.candidates(lowered[row], position)])
+        for row, position in places
+    ]
+    rolesets = pad([number for row in options for number in row], list(map(len, options)))
+    rows, positions = torch.tensor(places, dtype=torch.long).reshape(-1, 2).T.contiguous()
+    return {"sentences": rows, "positions": positions, "rolesets": torch.from_numpy(rolesets)}
+
+
+def gold_batches(
+    network: Network, sentences: Sequence[Sentence], words: int, rng: random.Random
+) -> Iterator[Batch]:
+    """One pass over sentences that either all have trees or, like the frames' examples, none."""
+    for group in group_by_length([len(sentence.words) for sentence in sentences], words, rng):
+        yield _gold_batch(network, [sentences[number] for number in group])
+
+
+def _gold_batch(network: Network, sentences: Sequence[Sentence]) -> Batch:
+    words = [plain_words(sentence.words) for sentence in sentences]
+    propositions = [p for sentence in sentences for p in sentence.propositions]
+    places = [(row, p.predicate) for row, s in enumerate(sentences) for p in s.propositions]
+    batch = inputs(network.subwords, words) | predicate_inputs(network.lexicon, words, places)
+
+    gold = [network.lexicon.numbers.get(p.roleset) or -1 for p in propositions]
+    batch["senses"] = (batch["rolesets"] == torch.tensor(gold)[:, None]).float()
+    labels = {label: number for number, label in enumerate(network.inventory.roles)}
+    batch["roles"], batch["role_weights"] = _certain(
+        (number, span_number(role.start, role.end), labels[role.label])
+        for number, proposition in enumerate(propositions)
+        for role in proposition.roles
+        if role.label in labels and not role.start <= proposition.predicate < role.end
+    )
+    trees = [sentence.tree for sentence in sentences if sentence.tree]
+    if trees:
+        tags, phrases = network.parser.tag_vocab, network.parser.label_vocab
+        flat = [tags.get(tag, 0) for tree in trees for tag in tree.tags]
+        batch["tags"] = torch.from_numpy(pad(flat, batch["lengths"].numpy(), MIN_WIDTH))
+        batch["predicates"] = torch.zeros(batch["tags"].shape)
+        batch["predicates"][batch["sentences"], batch["positions"]] = 1
+        batch["phrases"], batch["phrase_weights"] = _certain(
+            (row, span_number(start, end), phrase - 1)
+            for row, tree in enumerate(trees)
+            for (start, end), chain in collapse_unary(tree).items()
+            if (phrase := phrases.get(chain) or phrases.get(chain.split(CHAIN)[0]))
+        )
+    return batch
+
+
+def _certain(rows: Iterable[tuple[int, int, int]]) -> tuple[Tensor, Tensor]:
+    places = torch.from_numpy(np.array(list(rows), dtype=np.int64).reshape(-1, 3))
+    return places, torch.ones(len(places))
+
+
+def to_device(batch: Batch, device: torch.device) -> Batch:
+    """Move a batch, widening what was narrowed for storage."""
+    return {
+        name: tensor.to(device).to(torch.float if tensor.is_floating_point() else torch.long)
+        for name, tensor in batch.items()
+    }

@@ -1,0 +1,221 @@
+"""`python -m spacy_srl.neural`: each step from the open corpora to an exported parser."""
+
+from __future__ import annotations
+
+import json
+import random
+import re
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import torch
+import typer
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from ..corpus import Report, read_corpus
+from ..corpus.frame_files import read_frame_files
+from ..corpus.jsonl import write_jsonl
+from ..errors import InputError
+from ..files import replacing
+from ..lexicon import Lexicon
+from ..records import Sentence
+from ..syntax.spans import MAX_WORDS
+from . import open_text, teaching, training
+from .batches import Batch, gold_batches
+from .held_out import HeldOut
+from .network import Inventory, Network
+from .sampling import Sampler
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SHARD_SENTENCES = 50_000
+HeldOutOption = Annotated[list[Path], typer.Option(help="A corpus whose text must not be learned.")]
+WordsOption = Annotated[int, typer.Option(help="Words in a batch.")]
+RateOption = Annotated[float, typer.Option(help="The encoder's peak learning rate.")]
+
+
+@app.command()
+def prepare(frames: Path, train: Path, output: Path, held_out: HeldOutOption) -> None:
+    """Write lexicon.json and examples.jsonl from PropBank's frame files."""
+    report = Report()
+    rolesets = list(read_frame_files(frames, report))
+    unseen = _held_out(held_out)
+    examples = []
+    for source, sentence in chain.from_iterable(roleset.examples for roleset in rolesets):
+        if re.search(r"\b(ula|masc)", source, re.IGNORECASE) or unseen.repeats(sentence.words):
+            report.drop("example", "its text is from an evaluation corpus")
+        else:
+            examples.append(sentence)
+    lexicon = Lexicon.from_frames(rolesets).extended(chain(read_corpus(train), examples))
+    with replacing(output) as draft:
+        draft.mkdir()
+        lexicon.save(draft / "lexicon.json")
+        write_jsonl(examples, draft / "examples.jsonl")
+    typer.echo("\n".join([*report.lines(), f"Kept {len(examples):,} examples"]))
+
+
+@app.command()
+def train(
+    corpus: Path,
+    dev: Path,
+    output: Path,
+    frames: Annotated[Path | None, typer.Option(help="The output of `prepare`.")] = None,
+    encoder: Annotated[str, typer.Option(help="A BERT or RoBERTa model.")] = SMALL_ENCODER,
+    start_from: Annotated[Path | None, typer.Option(help="A parser to go on training.")] = None,
+    epochs: int = 10,
+    example_epochs: Annotated[int, typer.Option(help="Passes over the frames' examples.")] = 0,
+    words: WordsOption = 600,
+    rate: RateOption = 2e-4,
+) -> None:
+    """Train a benepar parser, with its tagger and role head, on a corpus with trees."""
+    torch.manual_seed(0)
+    rng = random.Random(0)
+    sentences = _with_trees(corpus)
+    if start_from:
+        network = Network.load(start_from)
+    else:
+        lexicon = Lexicon.load(frames / "lexicon.json") if frames else Lexicon.from_frames([])
+        inventory = Inventory.from_sentences(sentences)
+        network = Network.from_encoder(encoder, inventory, lexicon.extended(sentences))
+    batches = [b for _ in range(epochs) for b in gold_batches(network, sentences, words, rng)]
+    if frames and example_epochs:
+        examples = _short(read_corpus(frames / "examples.jsonl"))
+        extra = [
+            b for _ in range(example_epochs) for b in gold_batches(network, examples, words, rng)
+        ]
+        # The corpus has the last word, since its conventions are the ones to follow.
+        timed = [(i / len(batches), b) for i, b in enumerate(batches)]
+        timed += [(0.9 * i / len(extra), b) for i, b in enumerate(extra)]
+        batches = [batch for _, batch in sorted(timed, key=lambda pair: pair[0])]
+    training.train(network, batches, _dev_batches(network, dev), output, rate)
+
+
+@app.command()
+def gather(frames: Path, output: Path) -> None:
+    """Write the openly licensed corpora, and the frames' examples, as one passage a line."""
+    examples = (" ".join(sentence.words) for sentence in read_corpus(frames / "examples.jsonl"))
+    _write_lines([" ".join(p.split()) for p in chain(open_text.nltk_passages(), examples)], output)
+
+
+@app.command()
+def sample(
+    corpus: Path,
+    frames: Path,
+    output: Path,
+    model: str = "openai-community/gpt2",
+    rounds: int = 60,
+    size: Annotated[int, typer.Option(help="Continuations in a round.")] = 4096,
+) -> None:
+    """Sample passages that continue the corpus and the frames' examples, one file a round."""
+    sentences = list(read_corpus(corpus))
+    sampler = Sampler(model, [sentences] * 3 + [list(read_corpus(frames / "examples.jsonl"))])
+    for seed in tqdm(range(rounds), "Sampling"):
+        if not (path := output / f"sample-{seed:03}.txt").exists():
+            _write_lines(sampler.sample(size, seed), path)
+
+
+@app.command()
+def shard(passages: Path, output: Path, held_out: HeldOutOption, jobs: int = 1) -> None:
+    """Cut a folder of passages into shuffled shards of distinct, tokenized sentences."""
+    lines = [
+        line
+        for path in sorted(passages.glob("*.txt"))
+        for line in path.read_text(encoding="utf-8").splitlines()
+    ]
+    unseen = _held_out(held_out)
+    # A fixed number of parts keeps the result the same for any number of jobs.
+    parts = Parallel(jobs)(
+        delayed(open_text.cut_sentences)(lines[i::16], unseen) for i in range(16)
+    )
+    sentences = list(dict.fromkeys(chain.from_iterable(parts)))
+    random.Random(0).shuffle(sentences)
+    with replacing(output) as draft:
+        for number, first in enumerate(range(0, len(sentences), SHARD_SENTENCES)):
+            _write_lines(sentences[first : first + SHARD_SENTENCES], draft / f"{number:03}.txt")
+    words = sum(sentence.count(" ") + 1 for sentence in sentences)
+    typer.echo(f"Wrote {len(sentences):,} sentences of {words:,} words")
+
+
+@app.command()
+def teach(
+    teacher: Path,
+    shards: Path,
+    output: Path,
+    encoder: Annotated[str, typer.Option(help="The student's encoder.")] = SMALL_ENCODER,
+    words: WordsOption = 12_000,
+    jobs: int = 1,
+) -> None:
+    """Label each shard with the teacher. Shards that are done are skipped."""
+    todo = [p for p in sorted(shards.glob("*.txt")) if not (output / f"{p.stem}.bin").exists()]
+    Parallel(jobs)(
+        delayed(teaching.label_shards)(teacher, encoder, todo[job::jobs], output, words)
+        for job in range(jobs)
+    )
+
+
+@app.command()
+def distil(
+    teacher: Path,
+    labels: Path,
+    dev: Path,
+    output: Path,
+    encoder: Annotated[str, typer.Option(help="The same as for `teach`.")] = SMALL_ENCODER,
+    epochs: int = 8,
+    rate: RateOption = 5e-4,
+) -> None:
+    """Train a student on the teacher's labels."""
+    torch.manual_seed(0)
+    rng = random.Random(0)
+    inventory = Inventory(**json.loads((teacher / "inventory.json").read_bytes()))
+    network = Network.from_encoder(encoder, inventory, Lexicon.load(teacher / "lexicon.json"))
+    # With this much text a small student underfits.
+    network.drop_nothing()
+    device = training.best_device()
+    taught = [
+        batch
+        for path in sorted(labels.glob("*.bin"))
+        for batch in torch.load(path, device, weights_only=True)
+    ]
+    if not taught:
+        raise InputError(labels, None, "holds no labels; run `teach` first")
+    batches = [batch for _ in range(epochs) for batch in rng.sample(taught, len(taught))]
+    training.train(network, batches, _dev_batches(network, dev), output, rate)
+
+
+@app.command()
+def export(parser: Path, output: Path, int8: bool = True) -> None:
+    """Export a trained parser to ONNX, so that `srl_svm` can run it without torch."""
+    from .export import export_parser
+
+    export_parser(Network.load(parser), output, int8=int8)
+
+
+def _held_out(paths: list[Path]) -> HeldOut:
+    return HeldOut(sentence for path in paths for sentence in read_corpus(path))
+
+
+def _short(sentences: Iterable[Sentence]) -> list[Sentence]:
+    return [sentence for sentence in sentences if len(sentence.words) <= MAX_WORDS]
+
+
+def _with_trees(path: Path) -> list[Sentence]:
+    sentences = list(read_corpus(path))
+    usable = [sentence for sentence in _short(sentences) if sentence.tree]
+    if not usable:
+        raise InputError(path, None, "has no sentence with a tree")
+    if left_out := len(sentences) - len(usable):
+        typer.echo(f"{path}: left out {left_out} sentences with no tree or over {MAX_WORDS} words")
+    return usable
+
+
+def _dev_batches(network: Network, path: Path) -> list[Batch]:
+    return list(gold_batches(network, _with_trees(path), 3000, random.Random(0)))
+
+
+def _write_lines(lines: list[str], path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_text("".join(f"{line}\n" for line in lines if line), encoding="utf-8")

@@ -1,0 +1,159 @@
+"""The role head: senses and likely arguments of each predicate, from one pass's word vectors.
+
+Shapes use B for sentences, N for words, S for spans, P for predicates, C for candidate
+rolesets and K for proposed spans.
+"""
+
+from __future__ import annotations
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from ..syntax.spans import MAX_WORDS
+
+PROPOSALS = 12
+IMPOSSIBLE = -1e4
+_DISTANCE_BUCKETS = 16
+
+
+def _bucket_table() -> Tensor:
+    """Buckets for the offsets -MAX_WORDS to MAX_WORDS: exact nearby, and coarser far away."""
+    offsets = torch.arange(-MAX_WORDS, MAX_WORDS + 1)
+    edges = torch.tensor([0, 1, 2, 3, 4, 5, 6, 7, 9, 12, 16, 22, 30, 45, 70])
+    return torch.bucketize(offsets.abs(), edges) + _DISTANCE_BUCKETS * (offsets < 0)
+
+
+class Rivalry(nn.Module):
+    """A transformer layer over one predicate's proposals, so that they can rule each other out."""
+
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__()
+        self.heads = 4
+        self.width = width
+        self.norm = nn.LayerNorm(width)
+        self.query, self.key, self.value, self.merge = (nn.Linear(width, width) for _ in range(4))
+        self.feed = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+        )
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, hidden: Tensor, bias: Tensor) -> Tensor:
+        normed = self.norm(hidden)
+        size = self.width // self.heads
+        query, key, value = (
+            layer(normed).reshape(-1, PROPOSALS, self.heads, size).transpose(1, 2)
+            for layer in (self.query, self.key, self.value)
+        )
+        weights = (query @ key.transpose(2, 3) * size**-0.5 + bias).softmax(-1)
+        mixed = (weights @ value).transpose(1, 2).reshape(-1, PROPOSALS, self.width)
+        hidden = hidden + self.dropout(self.merge(mixed))
+        return hidden + self.dropout(self.feed(hidden))
+
+
+class RoleHead(nn.Module):
+    """Scores every span cheaply for each predicate, then labels the best few together.
+
+    Args:
+        traits: (rolesets, most traits), numbered from 1. Rolesets with few examples
+            borrow from those that share their traits.
+    """
+
+    traits: Tensor
+    buckets: Tensor
+
+    def __init__(
+        self, *, vector_width: int, chart_width: int, width: int, labels: int, traits: Tensor
+    ) -> None:
+        super().__init__()
+        dropout = 0.1
+        self.register_buffer("traits", traits, persistent=False)
+        self.register_buffer("buckets", _bucket_table(), persistent=False)
+        self.dropout = nn.Dropout(dropout)
+        self.is_predicate = nn.Sequential(nn.Linear(vector_width, 64), nn.ReLU(), nn.Linear(64, 1))
+        self.is_argument = nn.Linear(chart_width, 1)
+
+        self.roleset = nn.Embedding(len(traits), width)
+        self.trait = nn.Embedding(int(traits.max()) + 1, width, padding_idx=0)
+        self.sense_query = nn.Linear(vector_width, width)
+        self.predicate = nn.Linear(vector_width, width)
+        self.from_sense = nn.Linear(width, width)
+        # The frame files' examples follow looser conventions; this vector absorbs them.
+        self.example_style = nn.Parameter(torch.zeros(width))
+
+        self.start, self.end, self.inside = (nn.Linear(vector_width, width) for _ in range(3))
+        self.start_query, self.end_query, self.gate, self.query = (
+            nn.Linear(width, width) for _ in range(4)
+        )
+        self.start_offset, self.end_offset = (
+            nn.Embedding(2 * _DISTANCE_BUCKETS, width) for _ in range(2)
+        )
+        self.start_reach, self.end_reach = (
+            nn.Linear(width, 2 * _DISTANCE_BUCKETS) for _ in range(2)
+        )
+        self.from_chart = nn.Linear(chart_width, width)
+        self.span_norm = nn.LayerNorm(width)
+        self.product = nn.Linear(width, width)
+        self.rivalry = Rivalry(width, dropout)
+        self.overlap = nn.Parameter(torch.zeros(1, self.rivalry.heads, 1, 1))
+        self.label = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, labels))
+        for table in (self.roleset, self.trait, self.start_offset, self.end_offset):
+            nn.init.normal_(table.weight, std=0.05)
+        self.trait.weight.data[0] = 0
+        self.scale = width**-0.5
+
+    def roleset_table(self) -> Tensor:
+        shared = F.embedding_bag(self.traits, self.trait.weight, mode="sum", padding_idx=0)
+        return self.roleset.weight + shared
+
+    def senses(self, vectors: Tensor, rolesets: Tensor, table: Tensor) -> tuple[Tensor, Tensor]:
+        """Return log-probabilities (P, C) of `rolesets`, where 0 pads, and a query (P, width)."""
+        options = F.embedding(rolesets, table)
+        scores = (self.sense_query(vectors)[:, None] * options).sum(-1).float()
+        scores = scores.masked_fill(rolesets == 0, IMPOSSIBLE).log_softmax(-1)
+        sense = (scores.detach().exp()[..., None] * options).sum(1)
+        if self.training:
+            unknown = torch.rand_like(sense[:, :1]) < 0.1
+            sense = torch.where(unknown, table[0], sense)
+        return scores, self.predicate(vectors) + self.from_sense(sense)
+
+    def words(self, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """What each word offers as a span's first word, last word and, summed up, its inside."""
+        totals = F.pad(self.inside(vectors).float().cumsum(1), (0, 0, 1, 0))
+        return self.start(vectors), self.end(vectors), totals
+
+    def propose(
+        self, query: Tensor, first: Tensor, last: Tensor, offsets: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Score each word (P, N) as the start and as the end of an argument."""
+        query = self.dropout(F.gelu(query))
+        buckets = self.buckets[offsets + MAX_WORDS]
+        start = (self.start_query(query)[:, None] * first).sum(-1) * self.scale
+        end = (self.end_query(query)[:, None] * last).sum(-1) * self.scale
+        return (
+            start + self.start_reach(query).gather(1, buckets),
+            end + self.end_reach(query).gather(1, buckets),
+        )
+
+    def classify(
+        self,
+        query: Tensor,
+        content: Tensor,
+        chart: Tensor,
+        first: Tensor,
+        last: Tensor,
+        possible: Tensor,
+    ) -> Tensor:
+        """Label scores (P, K, labels) of spans whose ends are offsets from the predicate."""
+        query = F.gelu(query)
+        span = self.span_norm(
+            content
+            + self.from_chart(chart)
+            + self.start_offset(self.buckets[first + MAX_WORDS])
+            + self.end_offset(self.buckets[last + MAX_WORDS])
+        )
+        gated = F.relu(span * self.gate(query)[:, None] + self.query(query)[:, None])
+        hidden = span + query[:, None] + self.product(self.dropout(gated))
+        overlaps = (first[:, :, None] <= last[:, None]) & (first[:, None] <= last[:, :, None])
+        bias = self.overlap * 10 * overlaps[:, None] + IMPOSSIBLE * ~possible[:, None, None]
+        return self.label(self.rivalry(hidden, bias))

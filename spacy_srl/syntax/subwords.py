@@ -1,0 +1,66 @@
+"""Words as the encoder's sub-word ids, for training and for labeling alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from .spans import MIN_WIDTH
+
+# The encoders have 512 positions, and two go to the start and stop marks.
+MAX_SUBWORDS = 510
+MAX_SUBWORDS_A_WORD = 8
+
+
+class Subwords:
+    """Cuts each word on its own, so that spacing never changes a result and words can be cached."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self.start, self.stop = tokenizer.encode("").ids
+        # A user's "[SEP]" is text.
+        tokenizer.encode_special_tokens = True
+        self.tokenizer = tokenizer
+        self.cut = lru_cache(maxsize=50_000)(self._cut)
+
+    def _cut(self, word: str) -> tuple[int, ...]:
+        ids = self.tokenizer.encode(word, add_special_tokens=False).ids or self.cut("_")
+        half = MAX_SUBWORDS_A_WORD // 2
+        return tuple(ids) if len(ids) <= MAX_SUBWORDS_A_WORD else (*ids[:half], *ids[-half:])
+
+    def encode(self, words: Sequence[str]) -> list[tuple[int, ...]]:
+        """The pieces of each word, between the start and stop marks."""
+        pieces = list(map(self.cut, words))
+        if sum(map(len, pieces)) > MAX_SUBWORDS:
+            allowed = MAX_SUBWORDS // len(words)
+            pieces = [piece[-allowed:] for piece in pieces]
+        return [(self.start,), *pieces, (self.stop,)]
+
+
+def pack(encoded: Sequence[list[tuple[int, ...]]]) -> tuple[np.ndarray, np.ndarray]:
+    """Pad encoded sentences with zeros.
+
+    Returns:
+        ids: (sentences, sub-words).
+        last: (sentences, words + 2), each word's last sub-word, which benepar reads it from.
+    """
+    pieces = list(chain.from_iterable(encoded))
+    widths = pad(list(map(len, pieces)), list(map(len, encoded)), MIN_WIDTH + 2)
+    ids = pad(list(chain.from_iterable(pieces)), widths.sum(1))
+    return ids, np.where(widths > 0, widths.cumsum(1) - 1, 0)
+
+
+def pad(
+    values: Sequence[int] | np.ndarray, lengths: Sequence[int] | np.ndarray, min_width: int = 1
+) -> np.ndarray:
+    """Deal `values` into rows of the given lengths, filled up with zeros."""
+    lengths = np.asarray(lengths, dtype=np.int64)
+    filled = np.arange(lengths.max(initial=min_width)) < lengths[:, None]
+    rows = np.zeros(filled.shape, dtype=np.int64)
+    rows[filled] = values
+    return rows

@@ -1,0 +1,1 @@
+"""From raw tokens to the words and sentences that the models read."""
