@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple, TypeVar
 
-from .corpus.labels import in_text_order, short_label, verb_roles
+from .corpus.labels import UNKNOWN_SENSE, in_text_order, short_label, verb_roles
 from .errors import SrlError
 from .records import Proposition, Role
 
@@ -158,9 +158,9 @@ def score_propositions(
             senses.update(
                 each.roleset == rolesets[each.predicate]
                 for each in wanted
-                if each.roleset and each.predicate in rolesets
+                if each.predicate in rolesets and _has_sense(each)
             )
-            yield _targets(wanted), _targets(found)
+            yield targets_of(wanted), targets_of(found)
 
     scores = score_targets(targets(), end_to_end=end_to_end)
     scores.rolesets_compared, scores.rolesets_correct = senses.total(), senses[True]
@@ -192,7 +192,11 @@ def score_targets(
     return scores
 
 
-def _targets(propositions: Sequence[Proposition]) -> Targets:
+def _has_sense(proposition: Proposition) -> bool:
+    return proposition.roleset.rpartition(".")[2] not in ("", UNKNOWN_SENSE)
+
+
+def targets_of(propositions: Sequence[Proposition]) -> Targets:
     return {each.predicate: (*each.roles, *verb_roles(each)) for each in propositions}
 
 

@@ -10,14 +10,13 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..records import Bracket, Role
 from .labels import normalize_label, overlap
+from .report import counted
 from .sources import MAX_SENTENCE_WORDS, Malformed, quoted
 from .treebank import MAX_DEPTH
 
-# A word may hold a no-break space, which `str.split` would cut at.
-_FIELD = re.compile(r"[^ \t\r\n]+")
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
-# A row for the word "#" has a tag or a start-end cell after it.
-_COMMENT = re.compile(r"#(?!\s+(?:\S+\s+){1,3}\S*\*)")
+# CoNLL-2012's. Other lines that start with "#" may be words.
+_DOCUMENT_MARKS = ("#begin document", "#end document")
 
 
 class Block(NamedTuple):
@@ -28,12 +27,12 @@ class Block(NamedTuple):
 
 
 def read_blocks(path: Path | str, lines: Iterable[tuple[int, str]]) -> Iterator[Block]:
-    """Yield the sentences between blank lines. Comments may stand before and after them."""
+    """Yield the sentences between blank lines."""
     rows: list[list[str]] = []
     first = 0
     for number, line in lines:
-        row = line.split() if line.isascii() else _FIELD.findall(line.strip())
-        if not row or (line[0] == "#" and _COMMENT.match(line) and (not rows or row[0] == "#end")):
+        row = _fields(line)
+        if not row or line.startswith(_DOCUMENT_MARKS):
             if rows:
                 yield Block(first, list(zip(*rows, strict=True)))
             rows = []
@@ -41,13 +40,27 @@ def read_blocks(path: Path | str, lines: Iterable[tuple[int, str]]) -> Iterator[
         if not rows:
             first = number
         elif len(row) != len(rows[0]):
-            cause = f"{len(row)} columns, but the sentence's first line has {len(rows[0])}"
+            cause = (
+                f"{counted(len(row), 'column')}, but the sentence's first line has {len(rows[0])}"
+            )
             raise InputError(path, number, cause)
         elif len(rows) == MAX_SENTENCE_WORDS:
             raise InputError(path, first, f"a sentence of over {MAX_SENTENCE_WORDS:,} words")
         rows.append(row)
     if rows:
         yield Block(first, list(zip(*rows, strict=True)))
+
+
+def _fields(line: str) -> list[str]:
+    # A no-break space may be inside a word, or pad a table that was copied from a web page.
+    pieces = line.replace("\t", " ").split(" ") if not line.isascii() else ()
+    return [field for piece in pieces if (field := piece.strip())] if pieces[1:] else line.split()
+
+
+def holds_spans(column: Sequence[str]) -> bool:
+    """Whether a column is in start-end notation, even if some of its cells are damaged."""
+    half = len(column) / 2
+    return column.count("*") >= half or sum(bool(_CELL.fullmatch(cell)) for cell in column) >= half
 
 
 def parse_spans(column: Sequence[str]) -> list[Bracket]:
@@ -94,9 +107,8 @@ def find_targets(marks: Sequence[str], argument_columns: int) -> list[int]:
     """The rows that `marks` gives as predicates. Each must have an argument column."""
     targets = [row for row, mark in enumerate(marks) if mark != "-"]
     if len(targets) != argument_columns:
-        raise Malformed(
-            f"the sentence has {len(targets)} predicates but {argument_columns} argument columns"
-        )
+        found = counted(len(targets), "predicate"), counted(argument_columns, "argument column")
+        raise Malformed("the sentence has {} but {}".format(*found))
     return targets
 
 

@@ -8,10 +8,9 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..records import Sentence
-from .columns import read_blocks
-from .conll import propbank_sentence
+from .conll import read_skeleton
 from .report import Report
-from .sources import NumberedLines, located, read_archive
+from .sources import NumberedLines, read_archive
 
 SPLITS = ("train", "dev", "test")
 _SPLIT_OF_LIST = {f"ewt.{split}.txt": split for split in SPLITS}
@@ -35,7 +34,9 @@ def read_ewt(
             names = [_document(line.strip()) for _, line in lines if line.strip()]
             listed[_SPLIT_OF_LIST[name.name]] = list(dict.fromkeys(names))
         else:
-            skeletons[_document(name.name)] = list(_skeleton_sentences(source, lines))
+            skeletons[_document(name.name)] = [
+                each for _, _, each in read_skeleton(source, lines, report)
+            ]
     if not skeletons or len(listed) < len(SPLITS):
         raise InputError(propbank_archive, None, "lacks EWT's skeletons or its split lists")
 
@@ -84,13 +85,6 @@ def _lines(source: str, content: bytes) -> NumberedLines:
         return enumerate(content.decode("utf-8-sig").split("\n"), 1)
     except UnicodeDecodeError:
         raise InputError(source, None, "not UTF-8 text") from None
-
-
-def _skeleton_sentences(source: str, lines: NumberedLines) -> Iterator[Sentence]:
-    for block in read_blocks(source, lines):
-        with located(source, block.line):
-            sentence = propbank_sentence(block)
-        yield sentence
 
 
 def _ud_sentences(source: str, lines: NumberedLines) -> Iterator[Sentence]:

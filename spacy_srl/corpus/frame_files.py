@@ -136,7 +136,7 @@ def _example_sentence(example: ElementTree.Element, roleset: str) -> Sentence:
         raise Malformed("it has no marked predicate")
     words = _without_traces(tokens)
     # kept[i] is the new position of token i.
-    kept = [0, *accumulate(map(bool, words))]
+    kept = list(accumulate(map(bool, words), initial=0))
 
     verb = _positions(relation.get("relloc", "").split(), len(tokens))
     _check_text([tokens[position] for position in verb], relation)

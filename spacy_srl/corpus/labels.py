@@ -13,6 +13,8 @@ from .sources import Malformed, quoted
 _PROPBANK_LABEL = re.compile(r"((?:[RC]-)*)A(?:RG)?([0-9AM])(-[A-Z]+)?")
 _ANY_LABEL = re.compile(r"\w[\w.:/-]{0,63}")
 VERB_LABELS = ("V", "C-V")
+# PropBank's own mark for a sense that nobody chose.
+UNKNOWN_SENSE = "XX"
 
 
 @lru_cache(maxsize=4096)

@@ -29,7 +29,8 @@ class Report:
             action, unit, reason = key
             place = f" (first: {self.first_place[key]})" if self.first_place[key] else ""
             lines.append(f"{action} {counted(count, unit)}: {reason}{place}")
-        return lines
+        # Places quote names from the files, which must not steer a terminal.
+        return [line if line.isprintable() else repr(line)[1:-1] for line in lines]
 
     def _add(self, key: tuple[str, str, str], place: object, count: int) -> None:
         if count:

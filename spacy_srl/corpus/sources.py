@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
+from typing import TextIO
 
 from ..errors import InputError
 
@@ -70,6 +71,12 @@ def read_lines(path: Path) -> NumberedLines:
         raise InputError(path, None, "not UTF-8 text; save it as UTF-8") from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(path, None, f"not a whole gzip file ({error})") from None
+
+
+def open_for_writing(path: Path) -> TextIO:
+    if path.suffix == ".gz":
+        return gzip.open(path, "wt", compresslevel=6, encoding="utf-8", newline="\n")
+    return path.open("w", encoding="utf-8", newline="\n")
 
 
 def read_archive(

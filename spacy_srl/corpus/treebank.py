@@ -6,15 +6,17 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..records import Bracket, Tree
-from .sources import MAX_SENTENCE_WORDS, Malformed, located, quoted, read_lines
+from .sources import MAX_SENTENCE_WORDS, Malformed, ending, located, plain_name, quoted, read_lines
 
 # Treebank trees are at most about 40 deep.
 MAX_DEPTH = 500
 TRACE_TAG = "-NONE-"
+TREE_ENDINGS = (".mrg", ".parse", ".tree")
 ROOT_LABELS = ("", "TOP", "ROOT", "S1")
 
 _ESCAPED = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -124,6 +126,39 @@ def read_trees(path: Path) -> list[FullTree]:
     if not trees:
         raise InputError(path, None, "holds no trees")
     return trees
+
+
+class Treebank:
+    """The tree files of a folder, found by the name of their document."""
+
+    def __init__(self, path: Path, subfolders: bool = True) -> None:
+        if not path.exists():
+            raise InputError(path, None, "no such treebank folder")
+        self.missing_reason = f"its document has no tree file in {path}; see --treebank"
+        self._files: dict[str, list[Path]] = {}
+        for file in sorted(path.glob("**/*" if subfolders else "*")) if path.is_dir() else [path]:
+            if ending(file) in TREE_ENDINGS:
+                self._files.setdefault(_document_key(plain_name(file)), []).append(file)
+
+    def trees(self, document: str) -> list[FullTree] | None:
+        """The trees of `wsj/00/wsj_0001.mrg` or of `wsj_0001`, or None if it has no file."""
+        name = PurePosixPath(document)
+        files = self._files.get(_document_key(name.name))
+        if not files:
+            return None
+
+        def shared_folders(file: Path) -> int:
+            pairs = zip(reversed(file.parent.parts), reversed(name.parent.parts), strict=False)
+            return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+        best, *others = sorted(files, key=shared_folders, reverse=True)
+        if others and shared_folders(others[0]) == shared_folders(best):
+            raise InputError(best, None, f"{others[0]} has the same name; give only one's folder")
+        return read_trees(best)
+
+
+def _document_key(name: str) -> str:
+    return re.sub(r"(\.xml)?(\.mrg|\.parse|\.tree)?$", "", name.lower())
 
 
 def format_tree(tree: Tree, words: Sequence[str]) -> str:

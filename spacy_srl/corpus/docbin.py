@@ -1,0 +1,149 @@
+"""Sentences as spaCy Docs with gold annotation, and DocBin files of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from spacy.tokens import Doc, DocBin, Span
+from spacy.vocab import Vocab
+
+from ..errors import InputError, SrlError
+from ..files import replacing
+from ..records import Bracket, Proposition, Sentence, Tree
+from ..storage import load_propositions, store_propositions
+from .report import Report
+from .splitting import shifted, split_sentence
+
+# doc.user_data[KEY] = (VERSION, document, ((start, checksum, has_spaces, tree), ...))
+KEY = "spacy_srl.sentences"
+VERSION = 1
+MAX_DOC_WORDS = 5_000
+_ATTRIBUTES = ("SENT_START", "TAG", "LEMMA", "ENT_IOB", "ENT_TYPE")
+
+
+def sentences_to_doc(vocab: Vocab, sentences: Iterable[Sentence]) -> Doc:
+    """One Doc with the sentences' tokens, boundaries, tags, lemmas, entities, trees and frames."""
+    sentences = [sentence for sentence in sentences if sentence.words]
+    words: list[str] = []
+    spaces: list[bool] = []
+    firsts: list[Any] = []
+    tags: list[str] = []
+    lemmas: list[str] = []
+    entities: list[Any] = []
+    propositions: list[Proposition] = []
+    stored = []
+    for sentence in sentences:
+        start, length, tree = len(words), len(sentence.words), sentence.tree
+        words += sentence.words
+        spaces += sentence.spaces or [True] * length
+        firsts += [True] + [False] * (length - 1)
+        tags += tree.tags if tree else [""] * length
+        lemmas += sentence.lemmas or [""] * length
+        entities += [None] * length if sentence.entities is None else sentence.entities
+        propositions += (shifted(proposition, start) for proposition in sentence.propositions)
+        plain = tree and (tuple(tree.tags), tuple(each[:] for each in tree.brackets))
+        stored.append((start, _checksum(sentence.words), sentence.spaces is not None, plain))
+    doc = Doc(vocab, words, spaces, tags=tags, lemmas=lemmas, sent_starts=firsts)
+    if any(entity is not None for entity in entities):
+        _set_entities(doc, entities, firsts)
+    store_propositions(doc, propositions)
+    doc.user_data[KEY] = (VERSION, sentences[0].document if sentences else "", tuple(stored))
+    return doc
+
+
+def gold_sentences(doc: Doc, report: Report | None = None) -> list[Sentence]:
+    """The sentences of any Doc, with its frames, and with trees where it still has their words.
+
+    Sentences that a proposition reaches across are given as one.
+    """
+    report = report or Report()
+    version, *content = doc.user_data.get(KEY, (VERSION, "", ()))
+    if version != VERSION:
+        raise SrlError(
+            f"the trees are stored in format {version}, but this spacy_srl reads format "
+            f"{VERSION}: upgrade spacy_srl, or convert the corpus again"
+        )
+    document, stored = content
+    whole = Sentence(
+        [token.text for token in doc],
+        [bool(token.whitespace_) for token in doc],
+        load_propositions(doc),
+        lemmas=[token.lemma_ for token in doc] if doc.has_annotation("LEMMA") else None,
+        entities=[token.ent_type_ for token in doc] if doc.has_annotation("ENT_IOB") else None,
+        document=document,
+    )
+    sentences = split_sentence(whole, (token.i for token in doc if token.is_sent_start))
+    stored_at = {start: rest for start, *rest in stored}
+    start = 0
+    for sentence in sentences:
+        checksum, has_spaces, tree = stored_at.get(start, (None, True, None))
+        if checksum == _checksum(sentence.words):
+            del stored_at[start]
+            sentence.tree = tree and Tree(tuple(tree[0]), tuple(Bracket(*each) for each in tree[1]))
+            sentence.spaces = sentence.spaces if has_spaces else None
+        if sentence.lemmas and not any(sentence.lemmas):
+            sentence.lemmas = None
+        if not doc[start].ent_iob and not any(sentence.entities or ()):
+            sentence.entities = None
+        start += len(sentence.words)
+    lost = sum(tree is not None for _, _, tree in stored_at.values())
+    report.drop("tree", "the Doc's tokens or sentences have changed", document, lost)
+    return sentences
+
+
+def sentences_to_docs(vocab: Vocab, sentences: Iterable[Sentence]) -> Iterator[Doc]:
+    """One Doc a document, or several for a long one. A sentence with no document stands alone."""
+    group: list[Sentence] = []
+    words = 0
+    for sentence in sentences:
+        words += len(sentence.words)
+        if group and (
+            not sentence.document or sentence.document != group[0].document or words > MAX_DOC_WORDS
+        ):
+            yield sentences_to_doc(vocab, group)
+            group, words = [], len(sentence.words)
+        group.append(sentence)
+    if group:
+        yield sentences_to_doc(vocab, group)
+
+
+def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
+    docs = sentences_to_docs(Vocab(), sentences)
+    docbin = DocBin(_ATTRIBUTES, store_user_data=True, docs=docs)
+    with replacing(path) as draft:
+        docbin.to_disk(draft)
+
+
+def read_docbin(path: Path, report: Report | None = None) -> Iterator[Sentence]:
+    content = path.read_bytes()
+    try:
+        docbin = DocBin().from_bytes(content)
+        if len(docbin) and not any(docbin.user_data):
+            raise SrlError("holds no frames: save it with DocBin(store_user_data=True)")
+        for doc in docbin.get_docs(Vocab()):
+            yield from gold_sentences(doc, report)
+    except SrlError as error:
+        raise InputError(path, None, str(error)) from None
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise InputError(path, None, "not a DocBin, or a damaged one") from None
+
+
+def _checksum(words: Sequence[str]) -> int:
+    return crc32("\0".join(words).encode())
+
+
+def _set_entities(doc: Doc, types: Sequence[str | None], firsts: Sequence[bool]) -> None:
+    entities, outside = [], []
+    start = 0
+    for (label, _), run in groupby(zip(types, accumulate(firsts), strict=True)):
+        end = start + len(list(run))
+        if label:
+            entities.append(Span(doc, start, end, label))
+        elif label is not None:
+            outside.append(doc[start:end])
+        start = end
+    doc.set_ents(entities, outside=outside, default="missing")
