@@ -34,7 +34,9 @@ def run(
     if output.is_dir() or any(target == path.resolve() for path in inputs):
         raise SrlError(f"{output} is a folder or an input: name another output file")
     report = Report()
-    sentences = read_corpus(inputs, report, treebank=treebank, format=format, documents=documents)
+    sentences = read_corpus(
+        inputs, report, treebank=treebank, format=format, documents=documents, skip=output
+    )
     summary = write_with_progress(sentences, output)
     typer.echo("\n".join([*report.lines(), f"Wrote {output}: {summary}"]))
 

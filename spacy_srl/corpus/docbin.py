@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
@@ -22,6 +22,7 @@ from .splitting import shifted, split_sentence
 KEY = "spacy_srl.sentences"
 VERSION = 1
 MAX_DOC_WORDS = 5_000
+MAX_UNPACKED_BYTES = 2_000_000_000
 _ATTRIBUTES = ("SENT_START", "TAG", "LEMMA", "ENT_IOB", "ENT_TYPE")
 
 
@@ -45,7 +46,7 @@ def sentences_to_doc(vocab: Vocab, sentences: Iterable[Sentence]) -> Doc:
         lemmas += sentence.lemmas or [""] * length
         entities += [None] * length if sentence.entities is None else sentence.entities
         propositions += (shifted(proposition, start) for proposition in sentence.propositions)
-        plain = tree and (tuple(tree.tags), tuple(each[:] for each in tree.brackets))
+        plain = None if tree is None else (list(tree.tags), [[*each] for each in tree.brackets])
         stored.append((start, _checksum(sentence.words), sentence.spaces is not None, plain))
     doc = Doc(vocab, words, spaces, tags=tags, lemmas=lemmas, sent_starts=firsts)
     if any(entity is not None for entity in entities):
@@ -83,7 +84,7 @@ def gold_sentences(doc: Doc, report: Report | None = None) -> list[Sentence]:
         checksum, has_spaces, tree = stored_at.get(start, (None, True, None))
         if checksum == _checksum(sentence.words):
             del stored_at[start]
-            sentence.tree = tree and Tree(tuple(tree[0]), tuple(Bracket(*each) for each in tree[1]))
+            sentence.tree = tree and _load_tree(tree, len(sentence.words))
             sentence.spaces = sentence.spaces if has_spaces else None
         if sentence.lemmas and not any(sentence.lemmas):
             sentence.lemmas = None
@@ -121,6 +122,7 @@ def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
 def read_docbin(path: Path, report: Report | None = None) -> Iterator[Sentence]:
     content = path.read_bytes()
     try:
+        _check_size(content)
         docbin = DocBin().from_bytes(content)
         if len(docbin) and not any(docbin.user_data):
             raise SrlError("holds no frames: save it with DocBin(store_user_data=True)")
@@ -128,12 +130,28 @@ def read_docbin(path: Path, report: Report | None = None) -> Iterator[Sentence]:
             yield from gold_sentences(doc, report)
     except SrlError as error:
         raise InputError(path, None, str(error)) from None
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, zlib.error):
         raise InputError(path, None, "not a DocBin, or a damaged one") from None
 
 
+def _check_size(content: bytes) -> None:
+    unpacker, size = zlib.decompressobj(), 0
+    for start in range(0, len(content), 65_536):
+        size += len(unpacker.decompress(content[start : start + 65_536]))
+        if size > MAX_UNPACKED_BYTES:
+            raise SrlError(f"unpacks to over {MAX_UNPACKED_BYTES:,} bytes: use a folder of DocBins")
+
+
+def _load_tree(stored: Any, length: int) -> Tree:
+    brackets = tuple(Bracket(str(label), int(start), int(end)) for label, start, end in stored[1])
+    tree = Tree(tuple(map(str, stored[0])), brackets)
+    if len(tree.tags) != length or not all(0 <= a < b <= length for _, a, b in tree.brackets):
+        raise SrlError("a stored tree is damaged: convert the corpus again")
+    return tree
+
+
 def _checksum(words: Sequence[str]) -> int:
-    return crc32("\0".join(words).encode())
+    return zlib.crc32("\0".join(words).encode())
 
 
 def _set_entities(doc: Doc, types: Sequence[str | None], firsts: Sequence[bool]) -> None:

@@ -38,6 +38,7 @@ def read_corpus(
     treebank: Path | str | None = None,
     format: str | None = None,
     documents: str | None = None,
+    skip: Path | None = None,
 ) -> Iterator[Sentence]:
     """Yield the sentences of a corpus file, of all those in and below a folder, or of several.
 
@@ -45,6 +46,7 @@ def read_corpus(
     treebank: The folder of trees for pointers and skeletons. By default, each file's own folder.
     format: A key of `ENDINGS`. It names a file's format, or picks among a folder's files.
     documents: Globs and ranges of document names, such as "wsj_0001..0159".
+    skip: A file to pass over in folders, such as the output of an earlier conversion.
     """
     paths = [Path(path)] if isinstance(path, (str, Path)) else path
     report = report or Report()
@@ -54,7 +56,7 @@ def read_corpus(
     for each in paths:
         if not each.exists():
             raise InputError(each, None, "no such file or folder")
-        files += _folder_files(each, format, report) if each.is_dir() else [(each, format)]
+        files += _folder_files(each, format, skip, report) if each.is_dir() else [(each, format)]
     wanted, treebank_at = document_filter(documents), cache(Treebank)
     empty = True
     for file, known_format in files:
@@ -117,12 +119,15 @@ def _formats_by_name(path: Path) -> list[str]:
 
 
 def _folder_files(
-    folder: Path, format: str | None, report: Report
+    folder: Path, format: str | None, skip: Path | None, report: Report
 ) -> list[tuple[Path, str | None]]:
     candidates = []
     for file in sorted(folder.rglob("*")):
         hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
         if hidden or file.is_dir() or ending(file) in (*TREE_ENDINGS, ".words"):
+            continue
+        if skip and file.resolve() == skip.resolve():
+            report.drop("file", "it is the output", file)
             continue
         formats = [name for name in _formats_by_name(file) if format in (None, name)]
         if formats:

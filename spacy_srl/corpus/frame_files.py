@@ -19,7 +19,7 @@ from .treebank import unescape_word
 
 # *, *trace*, *PRO*-1, [*T*-2], [*-1]-1, *?* and the null complementiser, *0* or [0].
 _TRACE = re.compile(r"\[?\*(?:[A-Za-z0?]+\*)?(?:-\d+)?(?:\]+(?:-\d+)?)?|\[0\](?:-\d+)?")
-_ANTECEDENT_END = re.compile(r"\]+-\d+$")
+_ANTECEDENT_END = re.compile(r"\]{1,3}-\d+$")
 _NUMBERED = re.compile(r"ARG[0-9A]")
 _EXAMPLE = re.compile(rb"<example\b(?:(?!<example\b).)*?</example>", re.DOTALL)
 _AUXILIARY = re.compile("to|will|be|been|being|am|is|are|was|were|has|have|had", re.IGNORECASE)
@@ -70,7 +70,7 @@ def parse_frame_file(
     """The rolesets of one XML file, which is read from `path` unless `content` is given."""
     report = report or Report()
     root = _parse_xml(path, Path(path).read_bytes() if content is None else content, report)
-    return [_roleset(element, path, report) for element in root.iter("roleset")]
+    return [_roleset(element, path, report) for element in root.iterfind("predicate/roleset")]
 
 
 def _parse_xml(path: Path | str, content: bytes, report: Report) -> ElementTree.Element:
@@ -100,11 +100,11 @@ def _roleset(element: ElementTree.Element, path: Path | str, report: Report) -> 
     identifier = element.get("id", "").strip()
     aliases = tuple(
         (text, alias.get("pos", ""))
-        for alias in element.iter("alias")
+        for alias in element.iterfind("aliases/alias")
         if (text := (alias.text or "").strip())
     )
     examples = []
-    for example in element.iter("example"):
+    for example in element.iterfind("example"):
         try:
             sentence = _example_sentence(example, identifier)
         except Malformed as fault:
@@ -112,7 +112,7 @@ def _roleset(element: ElementTree.Element, path: Path | str, report: Report) -> 
         else:
             source = f"{example.get('src', '')} {example.get('name', '')}".strip()
             examples.append(Example(source, sentence))
-    roles = tuple(_role_definition(role) for role in element.iter("role"))
+    roles = tuple(_role_definition(role) for role in element.iterfind("roles/role"))
     return Roleset(identifier, element.get("name", "").strip(), aliases, roles, tuple(examples))
 
 

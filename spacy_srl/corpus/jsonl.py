@@ -10,7 +10,7 @@ from typing import Any
 
 from ..files import replacing
 from ..records import Proposition, Role, Sentence, Tree
-from .labels import build_proposition, normalize_label, overlap
+from .labels import VERB_LABELS, build_proposition, normalize_label, overlap
 from .locating import Locator, whole_number
 from .sources import MAX_SENTENCE_WORDS, Malformed, located, open_for_writing, quoted, read_lines
 from .splitting import split_sentence
@@ -22,6 +22,7 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # `item` turns the NumPy scalars of a labeler into plain numbers.
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda scalar: scalar.item()).encode
 _ONE_A_LINE = "write one whole {...} a line, with no list around them"
+_MAX_PREDICATE_WORDS = 50
 _KIND_NAMES = {str: "a string", list: "a list", bool: "true or false"}
 
 
@@ -167,6 +168,9 @@ def _proposition(frame: Any, locator: Locator) -> Proposition:
     roles = [
         role for label, each in _arguments(frame) for role in _roles(label, each, locator, verb)
     ]
+    own_words = sum(span.end - span.start for span in verb + roles if span.label in VERB_LABELS)
+    if own_words > _MAX_PREDICATE_WORDS:
+        raise Malformed(f"a predicate and its particles have over {_MAX_PREDICATE_WORDS} words")
     proposition = build_proposition(
         verb[0].start,
         _field(frame, "roleset", str, ""),

@@ -11,8 +11,8 @@ from .sources import MAX_SENTENCE_WORDS, Malformed, quoted
 
 Span = tuple[int, int]
 
-# spaCy's tokenizer takes quadratic time on a long run of punctuation.
-_MAX_RUN = 2_000
+# spaCy's tokenizer takes quadratic time on a long run of punctuation, so such runs stay whole.
+_MAX_RUN = 100
 
 
 def whole_number(value: Any) -> int | None:
@@ -21,7 +21,7 @@ def whole_number(value: Any) -> int | None:
         return int(value)
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return value if isinstance(value, int) and not isinstance(value, bool) else None
+    return int(value) if isinstance(value, int) else None
 
 
 @cache
@@ -147,11 +147,12 @@ def _offsets(place: dict[str, Any], start_key: str, end_key: str) -> Span:
 
 def _tokenize(text: str) -> list[str]:
     runs = text.split()
-    if len(runs) > MAX_SENTENCE_WORDS or max(map(len, runs), default=0) > _MAX_RUN:
-        raise Malformed(
-            f'"text" has over {MAX_SENTENCE_WORDS:,} words, or one of over {_MAX_RUN:,} characters'
-        )
-    return [token.text for token in _tokenizer()(" ".join(runs))]
+    if len(runs) > MAX_SENTENCE_WORDS:
+        raise Malformed(f'"text" has over {MAX_SENTENCE_WORDS:,} words')
+    words: list[str] = []
+    for run in runs:
+        words += [run] if len(run) > _MAX_RUN else [token.text for token in _tokenizer()(run)]
+    return words
 
 
 def _align(words: list[str], text: str) -> list[int]:

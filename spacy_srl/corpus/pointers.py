@@ -28,7 +28,9 @@ _ARGUMENT = re.compile(
     rf"({_NUMBER}:{_NUMBER}(?:[*,;]{_NUMBER}:{_NUMBER})*)-(rel|LINK-\w+|ARG[0-9AM](?:-\S+)?)",
     re.IGNORECASE,
 )
-_MAX_POINTERS = 500
+# A line costs its pointers times its sentence's words.
+_MAX_POINTERS = 100
+_MAX_WORDS = 2_000
 
 
 class Annotation(NamedTuple):
@@ -127,6 +129,8 @@ def _node(tree: FullTree, terminal: int, height: int) -> Node:
 
 
 def _proposition(annotation: Annotation, tree: FullTree, report: Report, place: str) -> Proposition:
+    if len(tree.words) > _MAX_WORDS:
+        raise Unusable(f"its sentence has over {_MAX_WORDS:,} words")
     predicate = _node(tree, annotation.terminal, 0)
     arguments = [
         (label, [_node(tree, *pointer) for pointer in pointers])
