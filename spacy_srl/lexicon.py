@@ -47,6 +47,7 @@ class Lexicon:
         self.traits = traits
         self.senses = senses
         self.senses_of = lru_cache(maxsize=20_000)(self._senses_of)
+        self.numbered_roles = lru_cache(maxsize=20_000)(self._numbered_roles)
 
     def __reduce__(self) -> tuple:
         return Lexicon, (self.rolesets, self.traits, self.senses)
@@ -67,11 +68,18 @@ class Lexicon:
 
     @classmethod
     def load(cls, path: Path) -> Lexicon:
-        return cls(**json.loads(path.read_bytes()))
+        return cls.from_bytes(path.read_bytes())
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Lexicon:
+        return cls(**json.loads(content))
+
+    def to_bytes(self) -> bytes:
+        fields = {"rolesets": self.rolesets, "traits": self.traits, "senses": self.senses}
+        return json.dumps(fields, separators=(",", ":")).encode()
 
     def save(self, path: Path) -> None:
-        fields = {"rolesets": self.rolesets, "traits": self.traits, "senses": self.senses}
-        path.write_text(json.dumps(fields, separators=(",", ":")), encoding="utf-8")
+        path.write_bytes(self.to_bytes())
 
     def extended(self, sentences: Iterable[Sentence]) -> Lexicon:
         """A copy that also reaches the rolesets of `sentences`. Old numbers stay valid."""
@@ -122,9 +130,9 @@ class Lexicon:
             or (sense.particles[0] in following and sense.particles[-1] in following)
         ]
 
-    def numbered_roles(self, roleset: int) -> str:
+    def _numbered_roles(self, roleset: str) -> str:
         """The numbers that a roleset allows, such as `012`, or "" where they are unknown."""
-        return "".join(re.findall(r"(?:^| )(\d)=", self.traits[roleset]))
+        return "".join(re.findall(r"(?:^| )(\d)=", self.traits[self.numbers.get(roleset, UNKNOWN)]))
 
     def guess_lemma(self, word: str, tag: str) -> str:
         """The likeliest lemma of a word that has no roleset, judged by how known verbs end."""

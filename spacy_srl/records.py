@@ -5,6 +5,7 @@ Positions count tokens from zero, and `end` is exclusive.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -33,6 +34,26 @@ class Proposition(NamedTuple):
     particles: tuple[int, ...] = ()
     # The predicate's Penn Treebank tag, or "" where it is unknown.
     tag: str = ""
+
+    def moved(self, place: Callable[[int], int]) -> Proposition:
+        """The same proposition with each word at `place(word)`."""
+        roles = [
+            Role(
+                label,
+                place(start),
+                place(end - 1) + 1,
+                score,
+                -1 if head == -1 else place(head),
+                -1 if object_start == -1 else place(object_start),
+                -1 if object_head == -1 else place(object_head),
+            )
+            for label, start, end, score, head, object_start, object_head in self.roles
+        ]
+        particles = tuple(map(place, self.particles))
+        return Proposition(place(self.predicate), self.roleset, tuple(roles), particles, self.tag)
+
+    def shifted(self, offset: int) -> Proposition:
+        return self.moved(int(offset).__add__) if offset else self
 
 
 class Bracket(NamedTuple):

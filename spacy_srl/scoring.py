@@ -158,7 +158,7 @@ def score_propositions(
             senses.update(
                 each.roleset == rolesets[each.predicate]
                 for each in wanted
-                if each.predicate in rolesets and _has_sense(each)
+                if each.predicate in rolesets and has_sense(each)
             )
             yield targets_of(wanted), targets_of(found)
 
@@ -192,7 +192,7 @@ def score_targets(
     return scores
 
 
-def _has_sense(proposition: Proposition) -> bool:
+def has_sense(proposition: Proposition) -> bool:
     return proposition.roleset.rpartition(".")[2] not in ("", UNKNOWN_SENSE)
 
 

@@ -16,7 +16,7 @@ from ..files import replacing
 from ..records import Bracket, Proposition, Sentence, Tree
 from ..storage import load_propositions, store_propositions
 from .report import Report
-from .splitting import shifted, split_sentence
+from .splitting import split_sentence
 
 # doc.user_data[KEY] = (VERSION, document, ((start, checksum, has_spaces, tree), ...))
 KEY = "spacy_srl.sentences"
@@ -45,7 +45,7 @@ def sentences_to_doc(vocab: Vocab, sentences: Iterable[Sentence]) -> Doc:
         tags += tree.tags if tree else [""] * length
         lemmas += sentence.lemmas or [""] * length
         entities += [None] * length if sentence.entities is None else sentence.entities
-        propositions += (shifted(proposition, start) for proposition in sentence.propositions)
+        propositions += (proposition.shifted(start) for proposition in sentence.propositions)
         plain = None if tree is None else (list(tree.tags), [[*each] for each in tree.brackets])
         stored.append((start, _checksum(sentence.words), sentence.spaces is not None, plain))
     doc = Doc(vocab, words, spaces, tags=tags, lemmas=lemmas, sent_starts=firsts)

@@ -6,19 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
-from ..records import Proposition, Role, Sentence
-
-
-def shifted(proposition: Proposition, offset: int) -> Proposition:
-    def shift(role: Role) -> Role:
-        inner = (-1 if position == -1 else position + offset for position in role[4:])
-        return Role(role.label, role.start + offset, role.end + offset, role.score, *inner)
-
-    return proposition._replace(
-        predicate=proposition.predicate + offset,
-        roles=tuple(map(shift, proposition.roles)),
-        particles=tuple(position + offset for position in proposition.particles),
-    )
+from ..records import Sentence
 
 
 def split_sentence(whole: Sentence, starts: Iterable[int]) -> list[Sentence]:
@@ -44,5 +32,5 @@ def split_sentence(whole: Sentence, starts: Iterable[int]) -> list[Sentence]:
     ]
     for proposition in whole.propositions:
         index = bisect_right(cuts, proposition.predicate) - 1
-        sentences[index].propositions.append(shifted(proposition, -cuts[index]))
+        sentences[index].propositions.append(proposition.shifted(-cuts[index]))
     return sentences

@@ -11,10 +11,10 @@ from torch import Tensor
 
 from ..lexicon import Lexicon
 from ..records import Sentence
-from ..syntax.spans import MIN_WIDTH, span_number
+from ..syntax.spans import CHAIN, MIN_WIDTH, span_number
 from ..syntax.subwords import Subwords, pack, pad
 from ..text.normalize import plain_words
-from .network import CHAIN, Network, collapse_unary
+from .network import Network, collapse_unary
 
 # ids, last, lengths: the input, as `subwords.pack` gives it.
 # sentences, positions, rolesets: the predicates, and the candidate rolesets of each.

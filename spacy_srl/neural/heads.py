@@ -10,10 +10,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..syntax.spans import MAX_WORDS
+from ..syntax.spans import IMPOSSIBLE, MAX_WORDS
 
 PROPOSALS = 12
-IMPOSSIBLE = -1e4
 _DISTANCE_BUCKETS = 16
 
 
@@ -135,7 +134,7 @@ class RoleHead(nn.Module):
             end + self.end_reach(query).gather(1, buckets),
         )
 
-    def classify(
+    def compare(
         self,
         query: Tensor,
         content: Tensor,
@@ -144,7 +143,7 @@ class RoleHead(nn.Module):
         last: Tensor,
         possible: Tensor,
     ) -> Tensor:
-        """Label scores (P, K, labels) of spans whose ends are offsets from the predicate."""
+        """Vectors (P, K, width) of spans whose ends are offsets from the predicate."""
         query = F.gelu(query)
         span = self.span_norm(
             content
@@ -155,5 +154,8 @@ class RoleHead(nn.Module):
         gated = F.relu(span * self.gate(query)[:, None] + self.query(query)[:, None])
         hidden = span + query[:, None] + self.product(self.dropout(gated))
         overlaps = (first[:, :, None] <= last[:, None]) & (first[:, None] <= last[:, :, None])
-        bias = self.overlap * 10 * overlaps[:, None] + IMPOSSIBLE * ~possible[:, None, None]
-        return self.label(self.rivalry(hidden, bias))
+        bias = (
+            self.overlap * 10 * overlaps[:, None].float()
+            + IMPOSSIBLE * (~possible[:, None, None]).float()
+        )
+        return self.label[0](self.rivalry(hidden, bias))

@@ -20,11 +20,9 @@ from ..errors import ModelError
 from ..files import replacing
 from ..lexicon import Lexicon
 from ..records import Sentence, Tree
-from ..syntax.spans import ENDS, STARTS
+from ..syntax.spans import CHAIN, ENDS, IMPOSSIBLE, STARTS
 from ..syntax.subwords import Subwords, pad
-from .heads import IMPOSSIBLE, PROPOSALS, RoleHead
-
-CHAIN = "::"
+from .heads import PROPOSALS, RoleHead
 
 
 class Inventory(NamedTuple):
@@ -78,6 +76,7 @@ class Arguments(NamedTuple):
     proposals: Tensor  # (P, S)
     spans: Tensor  # (P, K)
     labels: Tensor  # (P, K, roles); "no argument" scores 0
+    vectors: Tensor  # (P, K, width)
 
 
 class Network(nn.Module):
@@ -164,7 +163,7 @@ class Network(nn.Module):
         real = torch.arange(ids.shape[1], device=ids.device) <= last.amax(1, keepdim=True)
         # A mask with three axes keeps transformers from waiting for the GPU to inspect it.
         hidden = self.parser.pretrained_model(ids, attention_mask=real[:, None]).last_hidden_state
-        return hidden.gather(1, last[..., None].expand(-1, -1, hidden.shape[-1]))
+        return pick(hidden, torch.arange(len(ids), device=ids.device)[:, None], last)
 
     def read(self, vectors: Tensor, starts: Tensor, ends: Tensor) -> Reading:
         """`ChartParser.forward`, with its first span layer applied once a word."""
@@ -210,7 +209,7 @@ class Network(nn.Module):
         head = self.head
         vectors = head.dropout(vectors[:, 1:-1])
         rows, positions = sentences[:, None], positions[:, None]
-        senses, query = head.senses(_pick(vectors, rows, positions)[:, 0], rolesets, table)
+        senses, query = head.senses(pick(vectors, rows, positions)[:, 0], rolesets, table)
         if is_example:
             query = query + head.example_style
         first, last, totals = head.words(vectors)
@@ -227,21 +226,20 @@ class Network(nn.Module):
         ranking = proposals if required is None else proposals + 100 * required
         spans = ranking.topk(PROPOSALS).indices
         scores, left, right = proposals.gather(1, spans), starts[spans], ends[spans]
-        inside = (_pick(totals, rows, right) - _pick(totals, rows, left)) / (right - left)[
-            ..., None
-        ]
-        labels = head.classify(
+        inside = (pick(totals, rows, right) - pick(totals, rows, left)) / (right - left)[..., None]
+        hidden = head.compare(
             query,
-            _pick(first, rows, left) + _pick(last, rows, right - 1) + inside,
-            self._chart(_pick(fenceposts, rows, left), _pick(fenceposts, rows, right)),
+            pick(first, rows, left) + pick(last, rows, right - 1) + inside,
+            self._chart(pick(fenceposts, rows, left), pick(fenceposts, rows, right)),
             left - positions,
             right - 1 - positions,
             scores > IMPOSSIBLE / 2,
         )
-        return Arguments(senses, proposals, spans, labels.float() + scores[..., None] - 3)
+        labels = head.label[1](hidden).float() + scores[..., None] - 3
+        return Arguments(senses, proposals, spans, labels, hidden)
 
 
-def _pick(values: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+def pick(values: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
     """`values[rows, columns]`, as a single look-up."""
     return F.embedding(rows * values.shape[1] + columns, values.flatten(0, 1))
 

@@ -9,9 +9,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ..syntax.spans import span_count
+from ..syntax.spans import IMPOSSIBLE, span_count
 from .batches import Batch
-from .heads import IMPOSSIBLE
 from .network import Arguments, Network, Reading
 
 # A sentence has five times as many words as predicates, but roles are what matters.

@@ -13,6 +13,10 @@ import numpy as np
 MAX_WORDS = 160
 # Batches are padded to this many words, to have more spans than the role head proposes.
 MIN_WIDTH = 5
+# The score of a span that must not be chosen.
+IMPOSSIBLE = -1e4
+# benepar joins the labels of a unary chain, which share a span, with this.
+CHAIN = "::"
 
 _LAST, STARTS = np.tril_indices(MAX_WORDS)
 ENDS = _LAST + 1

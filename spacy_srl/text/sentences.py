@@ -28,7 +28,9 @@ def sentence_starts(
     >>> sentence_starts('" Why ? " he asked . Nobody knew'.split(), [True] * 9)
     [0, 7]
     """
-    starts = {0, *paragraphs} if words else set()
+    starts = {0} if words else set()
+    # Some text has a blank line after every line, even inside a sentence.
+    starts.update(i for i in paragraphs if i < len(words) and not words[i][0].islower())
     for position, word in enumerate(words):
         if word[-1] in ".!?":
             following = _skip_closers(words, spaces, position + 1)

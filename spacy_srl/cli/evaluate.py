@@ -1,0 +1,63 @@
+"""`spacy-srl evaluate`: a model's scores on a gold corpus, by CoNLL-2005 rules."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..corpus import Report, read_corpus
+from ..errors import SrlError
+from ..files import replacing
+from ..scoring import score_propositions
+
+
+def run(
+    corpora: Annotated[list[Path], typer.Argument(help="Files or folders, in any corpus format.")],
+    model: Annotated[Path | None, typer.Option(help="Your model, not the bundled one.")] = None,
+    end_to_end: Annotated[bool, typer.Option(help="Let the model find the predicates.")] = False,
+    gold_trees: Annotated[bool, typer.Option(help="Use the corpus's trees and tags.")] = False,
+    oracle_senses: Annotated[bool, typer.Option(help="Use the corpus's rolesets.")] = False,
+    verbs: Annotated[bool, typer.Option(help="Score verbs only.")] = False,
+    treebank: Annotated[
+        Path | None, typer.Option(help="The folder of trees for pointers and skeletons.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    output: Annotated[Path | None, typer.Option(help="Also write the JSON here.")] = None,
+) -> None:
+    """Score a model on gold tokens and sentences, by default with the predicates given."""
+    from ..entities import add_entities
+    from ..evaluation import calibration_error, predictions
+    from ..pipelines import labeler_of, load_pipeline
+
+    report = Report()
+    sentences = list(read_corpus(corpora, report, treebank=treebank))
+    for line in report.lines():
+        typer.echo(line, err=True)
+    if not any(sentence.propositions for sentence in sentences):
+        raise SrlError(f"{', '.join(map(str, corpora))}: no sentence has a frame to score against")
+    nlp = load_pipeline(model)
+    loaded = labeler_of(nlp).srl_model
+    add_entities(sentences, loaded.recipe, nlp)
+    gold, found = predictions(
+        loaded,
+        sentences,
+        end_to_end=end_to_end,
+        gold_trees=gold_trees,
+        oracle_senses=oracle_senses,
+        verbs=verbs,
+    )
+    scores = score_propositions(gold, found, end_to_end=end_to_end)
+    error = calibration_error(gold, found)
+    text = json.dumps(scores.to_dict() | {"calibration_error": error}, indent=2)
+    if output:
+        with replacing(output) as draft:
+            draft.write_text(text + "\n", encoding="utf-8")
+    lines = [scores.table(), f"Calibration error      : {error:.3f}"]
+    if scores.rolesets_compared:
+        lines.append(f"Roleset accuracy       : {scores.roleset_accuracy:.2f}")
+    if end_to_end:
+        lines.append(f"Predicate F1           : {scores.predicates.f:.2f}")
+    typer.echo(text if as_json else "\n".join(lines))

@@ -1,0 +1,61 @@
+"""Features from the role head on the parser's encoder. They need proposals as candidates."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..errors import SrlError
+from ..registry import feature
+
+if TYPE_CHECKING:
+    from ..labeling.candidates import Candidates
+
+# Log-odds beyond this say no more, and cutting them off leaves most of a row zero.
+ODDS_LIMIT = 6.0
+# The larger an input, the less the SVM pays for relying on it.
+SCORE_SCALE = 4.0
+
+
+def scaled_odds(odds: np.ndarray) -> np.ndarray:
+    """Log-odds as an SVM input that is 0 for "surely not"."""
+    return SCORE_SCALE * (np.clip(odds, -ODDS_LIMIT, ODDS_LIMIT) + ODDS_LIMIT)
+
+
+def log_odds(probabilities: np.ndarray) -> np.ndarray:
+    clipped = np.clip(probabilities, 1e-4, 1 - 1e-4)
+    return np.log(clipped / (1 - clipped))
+
+
+def _head_probabilities(c: Candidates) -> np.ndarray:
+    if c.labels is None:
+        raise SrlError('recipe: role_scores and role_guess need candidates = "proposals"')
+    return c.labels
+
+
+@feature
+def role_scores(c: Candidates) -> np.ndarray:
+    """The head's log-odds for each of its labels, and for there being a label at all."""
+    labels = _head_probabilities(c)
+    return scaled_odds(log_odds(np.column_stack([labels, labels.sum(1)])))
+
+
+@feature
+def role_guess(c: Candidates) -> np.ndarray:
+    """The head's best label, as a symbol that the kernel pairs with the tree features."""
+    return _head_probabilities(c).argmax(1) + 1
+
+
+@feature
+def span_vector(c: Candidates) -> np.ndarray:
+    """The head's last hidden layer, which serves labels that the head has never seen."""
+    if c.vectors is None:
+        raise SrlError('recipe: span_vector needs candidates = "proposals"')
+    return c.vectors
+
+
+@feature
+def node_count(c: Candidates) -> np.ndarray:
+    """1 for a node of the best tree, and more for a span that takes several nodes to cover."""
+    return np.minimum(c.pieces, 3)

@@ -1,0 +1,1 @@
+"""Predicates, senses, the two labelers and their decoders."""

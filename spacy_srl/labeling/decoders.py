@@ -1,0 +1,141 @@
+"""Decoders: from each candidate's label probabilities to one label a candidate, 0 for none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from ..compiled import compiled
+from ..registry import decoders
+from .candidates import Candidates
+from .sequence import CORE, SequenceModel, best_sequence
+
+# For the best F1, an argument is worth keeping from about half that F1 upward.
+LEAST_PROBABILITY = 0.35
+# Below this chance of being an argument, a node stays out of the lattice.
+LEAST_IN_LATTICE = 0.05
+
+
+@decoders.register("independent")
+def independent(
+    c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
+) -> np.ndarray:
+    """Each candidate's best label, overlaps and all: the paper's baseline."""
+    return chances.argmax(1)
+
+
+@decoders.register("no_overlaps")
+def no_overlaps(
+    c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
+) -> np.ndarray:
+    """Of overlapping arguments, keep the likeliest (Pradhan et al., section 7.1)."""
+    rows = np.flatnonzero(chances.argmax(1))
+    return _greedy(c, chances, rows, chances[rows].argmax(1), np.zeros(len(labels), np.bool_))
+
+
+@decoders.register("constrained")
+def constrained(
+    c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
+) -> np.ndarray:
+    """No overlaps, no core role twice, and `R-X` and `C-X` only beside an `X`."""
+    is_core, base, continues = _label_table(tuple(labels))
+    rows, options = np.nonzero(chances[:, 1:] >= LEAST_PROBABILITY)
+    chosen = _greedy(c, chances, rows, options + 1, is_core)
+    _drop_orphans(chosen, c.owner, base, continues)
+    return chosen
+
+
+def _search(
+    c: Candidates,
+    chances: np.ndarray,
+    labels: Sequence[str],
+    model: SequenceModel,
+    lemmas: Sequence[str],
+) -> np.ndarray:
+    chosen = np.zeros(len(c.owner), dtype=np.int64)
+    rows = np.flatnonzero(chances[:, 0] < 1 - LEAST_IN_LATTICE)
+    for group in np.split(rows, np.flatnonzero(np.diff(c.owner[rows])) + 1) if len(rows) else ():
+        owner = c.owner[group[0]]
+        spans = list(zip(c.start[group].tolist(), c.end[group].tolist(), strict=True))
+        position = int(c.predicates.positions[owner])
+        chosen[group] = best_sequence(spans, chances[group], labels, position, model, lemmas[owner])
+    return chosen
+
+
+@decoders.register("sequence")
+def sequence(
+    c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
+) -> np.ndarray:
+    """Viterbi search with a trigram model common to all predicates (section 8.1)."""
+    return _search(c, chances, labels, model, [""] * len(c.predicates.lemmas))
+
+
+@decoders.register("lemma_sequence")
+def lemma_sequence(
+    c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
+) -> np.ndarray:
+    """Viterbi search with a trigram model for the predicate's own lemma (section 8.1)."""
+    return _search(c, chances, labels, model, c.predicates.lemmas)
+
+
+@lru_cache(maxsize=8)
+def _label_table(labels: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each label: is it a core role, which label must stand beside it, and is it a `C-X`?"""
+    numbers = {label: number for number, label in enumerate(labels)}
+    base = [numbers.get(label[2:], -1) if label[:2] in ("R-", "C-") else 0 for label in labels]
+    return (
+        np.array([bool(CORE.fullmatch(label)) for label in labels]),
+        np.array(base, dtype=np.int64),
+        np.array([label.startswith("C-") for label in labels]),
+    )
+
+
+def _greedy(
+    c: Candidates, chances: np.ndarray, rows: np.ndarray, options: np.ndarray, once: np.ndarray
+) -> np.ndarray:
+    order = np.lexsort((-chances[rows, options], c.owner[rows]))
+    return _accept(rows[order], options[order], c.owner, c.start, c.end, once)
+
+
+@compiled
+def _accept(
+    rows: np.ndarray,
+    options: np.ndarray,
+    owner: np.ndarray,
+    start: np.ndarray,
+    end: np.ndarray,
+    once: np.ndarray,
+) -> np.ndarray:
+    """Take each option in turn unless it clashes with one that its predicate has taken."""
+    chosen = np.zeros(len(owner), np.int64)
+    for place, row in enumerate(rows):
+        label, earlier = options[place], place - 1
+        while label and earlier >= 0 and owner[rows[earlier]] == owner[row]:
+            other = rows[earlier]
+            overlaps = start[row] < end[other] and start[other] < end[row]
+            if chosen[other] and (overlaps or (once[label] and chosen[other] == label)):
+                label = 0
+            earlier -= 1
+        if label:
+            chosen[row] = label
+    return chosen
+
+
+@compiled
+def _drop_orphans(
+    chosen: np.ndarray, owner: np.ndarray, base: np.ndarray, continues: np.ndarray
+) -> None:
+    first = last = 0
+    for row in range(len(chosen)):
+        if row == last:
+            first = row
+            while last < len(chosen) and owner[last] == owner[row]:
+                last += 1
+        if base[chosen[row]]:
+            supported = False
+            for other in range(first, row if continues[chosen[row]] else last):
+                supported |= chosen[other] == base[chosen[row]]
+            if not supported:
+                chosen[row] = 0

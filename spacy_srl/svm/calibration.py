@@ -1,0 +1,29 @@
+"""Platt scaling (Platt 2000): a sigmoid from decision values to probabilities."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+# With nothing to go on, an example on the margin is right 19 times in 20.
+_FIRST_GUESS = np.array([3.0, 0.0])
+
+
+def fit_sigmoids(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The slopes and shifts (2, classes). A rare class stays near the sigmoid of all classes."""
+    shared = _fit_sigmoid(scores.ravel(), targets.ravel(), _FIRST_GUESS)
+    own = [_fit_sigmoid(*pair, shared) for pair in zip(scores.T, targets.T, strict=True)]
+    return np.array(own, dtype=np.float32).T.copy()
+
+
+def _fit_sigmoid(scores: np.ndarray, targets: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    scores = scores.astype(np.float64)
+
+    def cost(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = parameters[0] * scores + parameters[1]
+        errors, drift = expit(odds) - targets, parameters - prior
+        value = (np.logaddexp(0, odds) - targets * odds).sum() + drift @ drift
+        return value, np.array([(errors * scores).sum(), errors.sum()]) + 2 * drift
+
+    return minimize(cost, prior, jac=True, method="L-BFGS-B").x

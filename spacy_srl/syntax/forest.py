@@ -1,0 +1,166 @@
+"""The trees of many sentences as flat arrays, so that no feature loops over nodes in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from spacy.strings import hash_string
+
+from ..compiled import compiled
+from ..records import Bracket, Sentence, Tree
+from . import categories
+from .categories import TOP
+from .heads import head_child
+
+
+def hashes(strings: Iterable[str]) -> np.ndarray:
+    """A stable number for each string."""
+    return np.fromiter(map(hash_string, strings), dtype=np.uint64).view(np.int64)
+
+
+@compiled
+def mix(first: int, second: int) -> int:
+    """One hash of two numbers, or of two arrays, in that order."""
+    mixed = (first ^ (first >> 29)) * 0x2545F4914F6CDD1D + second + 1
+    return mixed ^ (mixed >> 32)
+
+
+class Forest:
+    """Nodes in preorder, tags and one `TOP` a sentence included. Word positions run through all
+    sentences. Node 0 stands for "no such node", with category 0 and the head word `len(words)`.
+
+    `(S (NP (PRP She)) (VP (VBD left)))` gives::
+
+        node    0  1    2  3   4    5   6
+        label   -  TOP  S  NP  PRP  VP  VBD
+        parent  0  0    1  2   3    2   5
+        head    2  1    1  0   0    1   1
+
+    Args:
+        tags: A category for each word.
+        brackets: Rows of sentence, category, start and end, in preorder.
+    """
+
+    def __init__(
+        self, sentences: Sequence[Sentence], tags: np.ndarray, brackets: np.ndarray
+    ) -> None:
+        self.sentences = sentences
+        self.lowered = [[word.lower() for word in sentence.words] for sentence in sentences]
+        self.offsets = word_offsets(sentences)
+        self.sentence_of = np.repeat(np.arange(len(sentences)), np.diff(self.offsets))
+        # Both end with a 0, which is the value of "no word".
+        self.words = np.append(hashes(chain.from_iterable(self.lowered)), 0)
+        self.tags = np.append(tags, 0)
+        columns, self.leaf = _link(self.offsets, tags, brackets)
+        self.label, self.start, self.end, self.parent, self.left, self.right = columns[:6]
+        self.depth, self.head, self.rule, self.complement = columns[6:]
+
+    def is_one_of(self, words: np.ndarray) -> np.ndarray:
+        """For each position, whether its word is among the sorted hashes `words`."""
+        return words[np.searchsorted(words, self.words) % len(words)] == self.words
+
+    def neighbour(self, positions: np.ndarray, step: int) -> np.ndarray:
+        """The position `step` words away, or "no word" outside the sentence."""
+        sentences, moved = self.sentence_of[positions], positions + step
+        inside = (self.offsets[sentences] <= moved) & (moved < self.offsets[sentences + 1])
+        return np.where(inside, moved, self.offsets[-1])
+
+    @cached_property
+    def entities(self) -> np.ndarray:
+        """Each word's entity type, as text."""
+        types = (s.entities or [""] * len(s.words) for s in self.sentences)
+        return np.array([*chain.from_iterable(types), ""])
+
+    def trees(self) -> list[Tree]:
+        tags = [categories.NAMES[tag] for tag in self.tags]
+        brackets: list[list[Bracket]] = [[] for _ in self.sentences]
+        phrases = (self.label > TOP) & (self.rule != 0)
+        for label, start, end in zip(
+            *(column[phrases].tolist() for column in (self.label, self.start, self.end)),
+            strict=True,
+        ):
+            sentence = self.sentence_of[start]
+            first = int(self.offsets[sentence])
+            brackets[sentence].append(Bracket(categories.NAMES[label], start - first, end - first))
+        return [
+            Tree(tuple(tags[first:last]), tuple(found))
+            for first, last, found in zip(self.offsets, self.offsets[1:], brackets, strict=False)
+        ]
+
+
+def word_offsets(sentences: Sequence[Sentence]) -> np.ndarray:
+    return np.cumsum([0, *(len(sentence.words) for sentence in sentences)])
+
+
+def plant(
+    sentences: Sequence[Sentence],
+    tags: np.ndarray | None = None,
+    brackets: np.ndarray | None = None,
+) -> Forest:
+    """The forest of the sentences' own trees, with the parser's output where they lack any."""
+    offsets = word_offsets(sentences)
+    tags = np.zeros(offsets[-1], dtype=np.int64) if tags is None else tags
+    brackets = np.zeros((0, 4), dtype=np.int64) if brackets is None else brackets
+    given = {number: sentence.tree for number, sentence in enumerate(sentences) if sentence.tree}
+    if given:
+        rows = [
+            (number, categories.NUMBER.get(label, categories.OTHER), start, end)
+            for number, tree in given.items()
+            for label, start, end in tree.brackets
+        ]
+        kept = brackets[~np.isin(brackets[:, 0], list(given))]
+        brackets = np.concatenate([kept, np.array(rows, dtype=np.int64).reshape(-1, 4)])
+        for number, tree in given.items():
+            if tree.tags:
+                tags[offsets[number] : offsets[number + 1]] = categories.numbers(tree.tags)
+    return Forest(sentences, tags, brackets[np.argsort(brackets[:, 0], kind="stable")])
+
+
+@compiled
+def _link(
+    offsets: np.ndarray, tags: np.ndarray, brackets: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    size = len(offsets) + len(tags) + len(brackets)
+    columns = np.zeros((10, size), np.int64)
+    label, start, end, parent = columns[0], columns[1], columns[2], columns[3]
+    left, right, depth, head = columns[4], columns[5], columns[6], columns[7]
+    rule, complement = columns[8], columns[9]
+    leaf = np.zeros(len(tags), np.int64)
+    last_child = np.zeros(size, np.int64)
+    head[0] = len(tags)
+    node = bracket = 0
+    for sentence in range(len(offsets) - 1):
+        word = first = offsets[sentence]
+        node += 1
+        label[node], start[node], end[node] = TOP, first, offsets[sentence + 1]
+        above = node
+        while word < offsets[sentence + 1]:
+            while end[above] <= word:
+                above = parent[above]
+            node += 1
+            parent[node], depth[node], start[node] = above, depth[above] + 1, word
+            left[node] = last_child[above]
+            right[last_child[above]] = last_child[above] = node
+            if (
+                bracket < len(brackets)
+                and brackets[bracket, 0] == sentence
+                and brackets[bracket, 2] + first == word
+            ):
+                label[node], end[node] = brackets[bracket, 1], brackets[bracket, 3] + first
+                above = node
+                bracket += 1
+            else:
+                label[node], end[node], head[node], leaf[word] = tags[word], word + 1, word, node
+                word += 1
+    right[0] = 0
+    for node in range(size - 1, 0, -1):
+        if last_child[node]:
+            chosen = head_child(node, label, left, right)
+            head[node], complement[node] = head[chosen], right[chosen]
+            rule[node], child = label[node], node + 1
+            while child:
+                rule[node], child = mix(rule[node], label[child]), right[child]
+    return columns, leaf
