@@ -143,6 +143,7 @@ class SemanticRoleLabeler(Pipe):
         nlp: Language | None = None,
         recipe: dict[str, Any] | None = None,
         parser: str | Path | None = None,
+        dev: str | Path | None = None,
     ) -> None:
         """Fit to the examples' frames. With no frames and no recipe, keep the present model."""
         from .corpus.docbin import gold_sentences
@@ -152,7 +153,7 @@ class SemanticRoleLabeler(Pipe):
             return
         if nlp is not None and nlp.config["training"]["max_epochs"] == -1:
             raise SrlError("with max_epochs = -1, spaCy gives srl_svm 100 examples: set it to 1")
-        self.fit(sentences, Recipe.from_config(recipe or {}), parser=parser, nlp=nlp)
+        self.fit(sentences, Recipe.from_config(recipe or {}), parser=parser, dev=dev, nlp=nlp)
 
     def fit(
         self,
@@ -160,14 +161,24 @@ class SemanticRoleLabeler(Pipe):
         recipe: Recipe,
         *,
         parser: str | Path | None = None,
+        dev: str | Path | None = None,
         nlp: Language | None = None,
     ) -> None:
-        """Replace the model with one fitted on top of `parser`, by default the bundled one."""
+        """Replace the model with one fitted on top of `parser`, by default the bundled one.
+
+        Args:
+            dev: A corpus on which to calibrate the arguments' scores.
+        """
+        from .corpus import read_corpus
         from .entities import add_entities
+        from .evaluation import calibrate
         from .training import train_model
 
-        add_entities(sentences, recipe, nlp)
+        held_out = list(read_corpus(Path(dev))) if dev else []
+        add_entities([*sentences, *held_out], recipe, nlp)
         self._model = train_model(sentences, recipe, Path(parser or BUNDLED / "parser"))
+        if held_out:
+            calibrate(self._model, held_out)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from .example_scoring import score_examples

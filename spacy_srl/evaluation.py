@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from .errors import SrlError
+from .features.vector import log_odds
 from .model import SrlModel
+from .preparation import prepared
 from .progress import progress
 from .records import Proposition, Sentence
 from .scoring import Scores, score_propositions
-from .training import prepared
 
 _STEP = 1000
 Labeled = list[list[Proposition]]
@@ -32,8 +32,6 @@ def predictions(
     By default the model gets gold tokens, sentences and predicate positions, and nothing else.
     """
     gold = prepared(sentences, trees=gold_trees, verbs=verbs)
-    if gold_trees and (lacking := sum(sentence.tree is None for sentence in gold)):
-        raise SrlError(f"gold trees were asked for, but {lacking} sentences have none")
     asked = [
         replace(
             sentence,
@@ -58,16 +56,33 @@ def evaluate(model: SrlModel, sentences: Iterable[Sentence], **setting: bool) ->
     return score_propositions(gold, found, end_to_end=setting.get("end_to_end", False))
 
 
-def calibration_error(
-    gold: Sequence[Sequence[Proposition]], found: Sequence[Sequence[Proposition]], bins: int = 10
-) -> float:
+def calibration_error(gold: Labeled, found: Labeled, bins: int = 10) -> float:
     """The mean gap between score and precision, over equal-width bins of predicted spans."""
+    scores, hits = _scores_and_hits(gold, found)
+    gaps = np.bincount(np.minimum(scores * bins, bins - 1).astype(np.int64), scores - hits)
+    return float(np.abs(gaps).sum() / max(len(scores), 1))
+
+
+def calibrate(model: SrlModel, dev: Iterable[Sentence]) -> None:
+    """Correct the model's scores on sentences that neither it nor its parser has learned from.
+
+    Platt scaling holds out part of the training set, but a parser is surer there than elsewhere.
+    """
+    from .svm.calibration import fit_sigmoid
+
+    model.labeler.tables.pop("sigmoid", None)
+    scores, hits = _scores_and_hits(
+        *predictions(model, dev, verbs=model.recipe.predicates == "verbs")
+    )
+    sigmoid = fit_sigmoid(log_odds(scores), hits, np.array([1.0, 0.0]))
+    model.labeler.tables["sigmoid"] = sigmoid.round(4).tolist()
+
+
+def _scores_and_hits(gold: Labeled, found: Labeled) -> tuple[np.ndarray, np.ndarray]:
     scores, hits = [], []
     for wanted, predicted in zip(gold, found, strict=True):
         right = {(p.predicate, *role[:3]) for p in wanted for role in p.roles}
         for proposition in predicted:
             scores += [role.score for role in proposition.roles]
             hits += [(proposition.predicate, *role[:3]) in right for role in proposition.roles]
-    places = np.minimum(np.array(scores) * bins, bins - 1).astype(np.int64)
-    gaps = np.bincount(places, np.subtract(scores, hits))
-    return float(np.abs(gaps).sum() / max(len(scores), 1))
+    return np.array(scores, dtype=np.float64), np.array(hits, dtype=np.float64)

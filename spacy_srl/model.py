@@ -10,7 +10,7 @@ import numpy as np
 
 from .labeling import constituents, phrases  # noqa: F401  (importing them registers the labelers)
 from .labeling.labeler import Labeler
-from .labeling.predicates import detection_rows
+from .labeling.predicates import Predicates, detection_rows
 from .labeling.senses import SenseOptions, find_particles
 from .lexicon import Lexicon
 from .recipe import Recipe
@@ -18,12 +18,13 @@ from .records import Proposition, Sentence
 from .registry import features, find, labelers
 from .svm.expansion import Rows
 from .svm.machine import build_machine
+from .syntax.categories import IS_VERB, NUMBER
 from .syntax.forest import Forest, plant
 from .syntax.parser import Parser, Proposals, Reading
 from .windows import Window, window_batches
 
 # The C of the SVMs for predicates and senses. Beside the role head, they only correct it.
-WORD_COST = 0.04
+WORD_COST = 0.025
 NEURAL_WORD_COST = 0.002
 
 
@@ -98,40 +99,61 @@ class SrlModel:
         return Analysis(reading.forest, reading if self.recipe.is_neural else None)
 
     def label(
-        self, sentences: Sequence[Sentence], *, given: bool = False, threads: int = 1
+        self,
+        sentences: Sequence[Sentence],
+        *,
+        given: bool = False,
+        verbs: bool = False,
+        threads: int = 1,
     ) -> list[list[Proposition]]:
         """Label sentences of normalized words. One that has a tree isn't given another.
 
         Args:
             given: Label the predicates of the sentences' own propositions, and find no others.
                 Their rolesets are kept unless they are empty.
+            verbs: Take the words tagged as verbs for the predicates, and add each modal, bare.
         """
         found: list[list[Proposition]] = [[] for _ in sentences]
         for windows in window_batches(sentences):
-            for window, proposition in self._label_batch(windows, given, threads):
+            for window, proposition in self._label_batch(windows, given, verbs, threads):
                 found[window.number].append(proposition.shifted(window.start))
         return found
 
+    def choose_senses(
+        self, analysis: Analysis, positions: np.ndarray, given: Sequence[str]
+    ) -> tuple[Predicates, Proposals | None]:
+        options, rows, proposals = analysis.look_at(positions, self.lexicon)
+        return options.choose(self.machines["senses"].predict(rows)[:, 0], given), proposals
+
     def _label_batch(
-        self, windows: Sequence[Window], given: bool, threads: int
+        self, windows: Sequence[Window], given: bool, verbs: bool, threads: int
     ) -> Iterable[tuple[Window, Proposition]]:
         analysis = self.analyse(windows, threads)
         forest = analysis.forest
         if given:
             positions, known = analysis.given()
             rolesets = [proposition.roleset for proposition in known]
+        elif verbs:
+            owned, tags = owned_words(windows, forest), forest.tags[:-1]
+            for modal in np.flatnonzero(owned & (tags == NUMBER["MD"])):
+                number = forest.sentence_of[modal]
+                yield (
+                    windows[number],
+                    Proposition(int(modal - forest.offsets[number]), "", tag="MD"),
+                )
+            positions = np.flatnonzero(owned & IS_VERB[tags])
+            rolesets = [""] * len(positions)
         else:
             detected = self.machines["predicates"].predict(analysis.detection_rows())[:, 0] > 0
             positions = np.flatnonzero(detected & owned_words(windows, forest))
             rolesets = [""] * len(positions)
         if not len(positions):
             return
-        options, rows, proposals = analysis.look_at(positions, self.lexicon)
-        predicates = options.choose(self.machines["senses"].predict(rows)[:, 0], rolesets)
+        predicates, proposals = self.choose_senses(analysis, positions, rolesets)
         frames = self.labeler.predict(self.labeler.candidates(predicates, proposals))
         for sentence, position, roleset, words, tag, roles in zip(
             *(predicates.sentences, predicates.in_sentence, predicates.rolesets),
-            *(predicates.particles, options.tags, frames),
+            *(predicates.particles, predicates.tags, frames),
             strict=True,
         ):
             particles = find_particles(forest.lowered[sentence], position, words, roles)

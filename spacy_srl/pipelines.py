@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import spacy
+from confection import ConfigValidationError
 from spacy.language import Language
 
 from .component import SemanticRoleLabeler
-from .errors import ModelError
+from .errors import InputError, ModelError
 
 
 def load_pipeline(model: Path | str | None = None) -> Language:
@@ -28,3 +29,16 @@ def load_pipeline(model: Path | str | None = None) -> Language:
 def labeler_of(nlp: Language) -> SemanticRoleLabeler:
     found = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemanticRoleLabeler)]
     return cast(SemanticRoleLabeler, found[-1])
+
+
+def pipeline_from(config: Path | None) -> tuple[Language, dict[str, Any]]:
+    """The pipeline that a config describes, and the settings for fitting its labeler."""
+    if config is None:
+        return load_pipeline(), {}
+    try:
+        nlp = spacy.util.load_model_from_config(spacy.util.load_config(config), auto_fill=True)
+    except ConfigValidationError as error:
+        raise InputError(config, None, " ".join(str(error).split())) from None
+    if "srl_svm" not in nlp.pipe_factories.values():
+        raise InputError(config, None, "has no srl_svm component")
+    return nlp, nlp.config.interpolate()["initialize"]["components"].get(labeler_of(nlp).name, {})

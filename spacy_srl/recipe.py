@@ -14,8 +14,8 @@ _CHOICES = {
     "predicates": ("all", "verbs"),
 }
 _DEFAULT_FEATURES = (
-    "role_scores role_guess predicate sense allowed_roles path phrase_type position voice "
-    "head_word head_pos first_word pp_noun_head node_count"
+    "role_scores span_vector role_guess predicate sense allowed_roles path phrase_type position "
+    "voice head_word head_pos pp_noun_head node_count"
 )
 
 
@@ -30,9 +30,9 @@ class Recipe:
     decoder: str = "constrained"
     trees: str = "predicted"
     predicates: str = "all"
-    cost: float = 0.001
+    cost: float = 0.0007
     bits: int = 20
-    smallest_weight: float = 0.001
+    smallest_weight: float = 0.0005
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():

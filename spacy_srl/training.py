@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,37 +11,14 @@ import numpy as np
 from .errors import SrlError
 from .labeling.labeler import Frames
 from .model import SrlModel, owned_words
+from .preparation import prepared
 from .progress import progress
 from .recipe import Recipe
-from .records import Proposition, Sentence
-from .scoring import has_sense
+from .records import Sentence
 from .svm.expansion import Rows
 from .svm.fitting import fit
 from .syntax.parser import read_parser_folder
-from .text.normalize import plain_words
 from .windows import window_batches
-
-
-def is_verb(proposition: Proposition) -> bool:
-    """Predicates without a tag count as verbs, since older corpora have no others."""
-    return proposition.tag[:1] in ("V", "")
-
-
-def prepared(sentences: Iterable[Sentence], *, trees: bool, verbs: bool) -> list[Sentence]:
-    """Normalized copies, which keep their trees if `trees`, and only their verbs if `verbs`."""
-    return [
-        replace(
-            sentence,
-            words=plain_words(sentence.words),
-            tree=sentence.tree if trees else None,
-            propositions=[
-                p if has_sense(p) else p._replace(roleset="")
-                for p in sorted(sentence.propositions)
-                if not verbs or is_verb(p)
-            ],
-        )
-        for sentence in sentences
-    ]
 
 
 def train_model(sentences: Iterable[Sentence], recipe: Recipe, parser: Path) -> SrlModel:
@@ -50,11 +26,15 @@ def train_model(sentences: Iterable[Sentence], recipe: Recipe, parser: Path) -> 
     sentences = prepared(
         sentences, trees=recipe.trees == "gold", verbs=recipe.predicates == "verbs"
     )
-    files, lexicon = read_parser_folder(parser)
-    model = SrlModel(recipe, files, lexicon.extended(sentences))
+    model = untrained_model(sentences, recipe, parser)
     batches, gold = fit_predicates(model, sentences)
     model.labeler.fit(batches, gold)
     return model
+
+
+def untrained_model(sentences: Sequence[Sentence], recipe: Recipe, parser: Path) -> SrlModel:
+    files, lexicon = read_parser_folder(parser)
+    return SrlModel(recipe, files, lexicon.extended(sentences))
 
 
 def fit_predicates(

@@ -103,9 +103,9 @@ def test_output_inside_the_input_folder_is_not_read_again(cli, tmp_path):
 
 
 def test_convert_ewt(cli, assets):
-    code, _ = cli("convert-ewt", assets, assets / "out")
+    code, _ = cli("convert-splits", assets, assets / "out")
     assert "spacy project assets" in code and not (assets / "out").exists()
-    code, output = cli("convert-ewt", assets, assets / "out", "--no-check")
+    code, output = cli("convert-splits", assets, assets / "out", "--no-check")
     assert code == 0
     assert all(f"Dropped {n}:" in output for n in ("1 document", "2 sentences", "3 sentences"))
     first, second = read_corpus(assets / "out" / "dev.spacy")
@@ -123,7 +123,7 @@ def test_a_bad_asset_names_the_command(cli, assets, damage):
         pack(path, {"README": ""})
     else:
         path.write_bytes(path.read_bytes()[:150] if damage == "cut short" else b"404: Not Found")
-    code, _ = cli("convert-ewt", assets, assets / "out")
+    code, _ = cli("convert-splits", assets, assets / "out")
     assert path.name in code and "spacy project assets" in code
 
 

@@ -14,7 +14,7 @@ COMMANDS = (
     "label",
     "render",
     "convert",
-    "convert-ewt",
+    "convert-splits",
     "train",
     "evaluate",
     "score",

@@ -38,6 +38,8 @@ def run(
         typer.echo(line, err=True)
     if not any(sentence.propositions for sentence in sentences):
         raise SrlError(f"{', '.join(map(str, corpora))}: no sentence has a frame to score against")
+    if gold_trees and (lacking := sum(sentence.tree is None for sentence in sentences)):
+        raise SrlError(f"--gold-trees needs trees, and {lacking:,} sentences have none")
     nlp = load_pipeline(model)
     loaded = labeler_of(nlp).srl_model
     add_entities(sentences, loaded.recipe, nlp)

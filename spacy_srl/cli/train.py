@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ..corpus import Report, read_corpus
-from ..errors import InputError, SrlError
+from ..errors import SrlError
 from ..files import replacing
 from ..recipe import Recipe
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 
 def run(
     corpora: Annotated[list[Path], typer.Argument(help="Files or folders, in any corpus format.")],
     output: Annotated[Path, typer.Argument(help="The folder for the trained pipeline.")],
     config: Annotated[Path | None, typer.Option(help="A recipe, as in configs/.")] = None,
+    dev: Annotated[Path | None, typer.Option(help="A corpus to calibrate scores on.")] = None,
     parser: Annotated[
         Path | None, typer.Option(help="An exported parser, instead of the bundled one.")
     ] = None,
@@ -28,7 +26,7 @@ def run(
     ] = None,
 ) -> None:
     """Fit a model, which spacy.load and the component's `model` setting both open."""
-    from ..pipelines import labeler_of
+    from ..pipelines import labeler_of, pipeline_from
 
     _check_replaceable(output)
     nlp, settings = pipeline_from(config)
@@ -38,28 +36,10 @@ def run(
     for line in report.lines():
         typer.echo(line, err=True)
     labeler = labeler_of(nlp)
-    labeler.fit(sentences, recipe, parser=parser or settings.get("parser"), nlp=nlp)
+    labeler.fit(sentences, recipe, parser=parser or settings.get("parser"), dev=dev, nlp=nlp)
     with replacing(output) as draft:
         nlp.to_disk(draft)
     typer.echo(f"Wrote {output}: {len(labeler.labels)} labels from {len(sentences):,} sentences")
-
-
-def pipeline_from(config: Path | None) -> tuple[Language, dict[str, Any]]:
-    """The pipeline that a config describes, and the settings for fitting its labeler."""
-    from confection import ConfigValidationError
-    from spacy import util
-
-    from ..pipelines import labeler_of, load_pipeline
-
-    if config is None:
-        return load_pipeline(), {}
-    try:
-        nlp = util.load_model_from_config(util.load_config(config), auto_fill=True)
-    except ConfigValidationError as error:
-        raise InputError(config, None, " ".join(str(error).split())) from None
-    if "srl_svm" not in nlp.pipe_factories.values():
-        raise InputError(config, None, "has no srl_svm component")
-    return nlp, nlp.config.interpolate()["initialize"]["components"].get(labeler_of(nlp).name, {})
 
 
 def _check_replaceable(output: Path) -> None:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # Log-odds beyond this say no more, and cutting them off leaves most of a row zero.
 ODDS_LIMIT = 6.0
 # The larger an input, the less the SVM pays for relying on it.
-SCORE_SCALE = 4.0
+SCORE_SCALE = 2.0
 
 
 def scaled_odds(odds: np.ndarray) -> np.ndarray:

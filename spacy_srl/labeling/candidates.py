@@ -19,7 +19,7 @@ from .predicates import Predicates
 # Levels below an ancestor of the predicate at which a node is still a candidate.
 DEEPEST = 3
 # Proposals that the head finds less likely than this never reach the SVM.
-LEAST_PROPOSAL = 0.02
+LEAST_PROPOSAL = 0.005
 
 
 @dataclass

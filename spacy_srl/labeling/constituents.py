@@ -121,4 +121,5 @@ class ConstituentLabeler:
             batch.end[rows],
             chances[rows, chosen[rows]],
             batch.node[rows],
+            self.tables.get("sigmoid"),
         )

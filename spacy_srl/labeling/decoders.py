@@ -13,7 +13,7 @@ from .candidates import Candidates
 from .sequence import CORE, SequenceModel, best_sequence
 
 # For the best F1, an argument is worth keeping from about half that F1 upward.
-LEAST_PROBABILITY = 0.35
+LEAST_PROBABILITY = 0.43
 # Below this chance of being an argument, a node stays out of the lattice.
 LEAST_IN_LATTICE = 0.05
 
@@ -56,11 +56,15 @@ def _search(
 ) -> np.ndarray:
     chosen = np.zeros(len(c.owner), dtype=np.int64)
     rows = np.flatnonzero(chances[:, 0] < 1 - LEAST_IN_LATTICE)
+    # A sure argument whose label is a toss-up is better left out.
+    chances = chances.copy()
+    chances[:, 0] = np.maximum(chances[:, 0], LEAST_PROBABILITY)
     for group in np.split(rows, np.flatnonzero(np.diff(c.owner[rows])) + 1) if len(rows) else ():
         owner = c.owner[group[0]]
         spans = list(zip(c.start[group].tolist(), c.end[group].tolist(), strict=True))
         position = int(c.predicates.positions[owner])
         chosen[group] = best_sequence(spans, chances[group], labels, position, model, lemmas[owner])
+    _drop_orphans(chosen, c.owner, *_label_table(tuple(labels))[1:])
     return chosen
 
 

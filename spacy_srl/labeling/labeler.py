@@ -7,9 +7,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from ..features.vector import log_odds
 from ..recipe import Recipe
 from ..records import Role
-from ..svm.machine import Machine, build_machine
+from ..svm.machine import Machine, build_machine, sigmoid_of
 from ..syntax.categories import POS, among
 from ..syntax.parser import Proposals
 from .predicates import Predicates
@@ -43,8 +44,15 @@ def collect_roles(
     end: np.ndarray,
     scores: np.ndarray,
     node: np.ndarray,
+    sigmoid: Sequence[float] | None,
 ) -> list[list[Role]]:
-    """Deal arguments out to their predicates, with heads from the `node` that stands for each."""
+    """Deal arguments out to their predicates, with heads from the `node` that stands for each.
+
+    Args:
+        sigmoid: The slope and shift that correct the scores' log-odds, if a dev set gave any.
+    """
+    if sigmoid:
+        scores = sigmoid_of(sigmoid[0] * log_odds(scores) + sigmoid[1])
     forest = predicates.forest
     first = forest.offsets[forest.sentence_of[start]]
     head = forest.head[node]

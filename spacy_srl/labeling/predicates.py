@@ -10,7 +10,7 @@ import numpy as np
 from ..features import paths, word_classes
 from ..features.vector import scaled_odds
 from ..svm.expansion import Rows
-from ..syntax.categories import among
+from ..syntax.categories import VP, among
 from ..syntax.forest import Forest
 
 _IS_PARTICLE = among("PRT")
@@ -22,6 +22,7 @@ class Predicates:
 
     forest: Forest
     positions: np.ndarray
+    tags: list[str]
     rolesets: list[str]
     lemmas: list[str]
     # The words that complete a phrasal verb, such as ("down",).
@@ -59,6 +60,14 @@ def complements(forest: Forest, positions: np.ndarray) -> np.ndarray:
     """The node after each word, particles aside."""
     following = forest.right[forest.leaf[positions]]
     return np.where(_IS_PARTICLE[forest.label[following]], forest.right[following], following)
+
+
+def subjects(forest: Forest, positions: np.ndarray) -> np.ndarray:
+    """The node before the verb phrases that hold each word."""
+    node = forest.leaf[positions]
+    while (rises := forest.label[forest.parent[node]] == VP).any():
+        node = np.where(rises, forest.parent[node], node)
+    return forest.left[node]
 
 
 def detection_rows(forest: Forest, odds: np.ndarray | None) -> Rows:

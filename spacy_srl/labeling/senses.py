@@ -14,7 +14,7 @@ from ..syntax import categories
 from ..syntax.forest import Forest, mix
 from ..syntax.parser import Proposals
 from ..syntax.subwords import pad
-from .predicates import Predicates, complements
+from .predicates import Predicates, complements, subjects
 
 _KIND_OF_TAG = {"V": "v", "N": "n", "J": "j"}
 _PARTICIPLES = ("ing", "ed", "en")
@@ -72,7 +72,9 @@ class SenseOptions:
             forest.label[objects],
             forest.words[forest.head[objects]],
             forest.tags[forest.head[objects]],
+            forest.words[forest.head[forest.complement[objects]]],
             forest.words[forest.head[forest.right[objects]]],
+            forest.words[forest.head[subjects(forest, positions)]],
             forest.words[forest.neighbour(positions, 1)],
             forest.words[forest.neighbour(positions, -1)],
         )
@@ -98,7 +100,7 @@ class SenseOptions:
             scores = np.where(self.targets(given), np.inf, scores)
         ranked = np.lexsort((-scores, self.owner)).tolist()
         firsts = (self.counts.cumsum() - self.counts).tolist()
-        found = Predicates(self.forest, self.positions, [], [], [], [])
+        found = Predicates(self.forest, self.positions, self.tags, [], [], [], [])
         for word, tag, name, first, count in zip(
             self.words, self.tags, given, firsts, self.counts.tolist(), strict=True
         ):

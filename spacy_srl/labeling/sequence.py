@@ -11,7 +11,7 @@ import numpy as np
 from ..records import Role
 
 # The SVM's probabilities hold the labels' priors already, so the model counts for less.
-MODEL_WEIGHT = 0.3
+MODEL_WEIGHT = 0.15
 # Labels that a node brings into the lattice, beside "no argument".
 BEST_LABELS = 2
 START, PREDICATE, STOP = "<", "V", ">"

@@ -65,7 +65,6 @@ def train(
     output: Path,
     frames: Annotated[Path | None, typer.Option(help="The output of `prepare`.")] = None,
     encoder: Annotated[str, typer.Option(help="A BERT or RoBERTa model.")] = SMALL_ENCODER,
-    start_from: Annotated[Path | None, typer.Option(help="A parser to go on training.")] = None,
     epochs: int = 10,
     example_epochs: Annotated[int, typer.Option(help="Passes over the frames' examples.")] = 0,
     words: WordsOption = 600,
@@ -75,12 +74,9 @@ def train(
     torch.manual_seed(0)
     rng = random.Random(0)
     sentences = _with_trees(corpus)
-    if start_from:
-        network = Network.load(start_from)
-    else:
-        lexicon = Lexicon.load(frames / "lexicon.json") if frames else Lexicon.from_frames([])
-        inventory = Inventory.from_sentences(sentences)
-        network = Network.from_encoder(encoder, inventory, lexicon.extended(sentences))
+    lexicon = Lexicon.load(frames / "lexicon.json") if frames else Lexicon.from_frames([])
+    inventory = Inventory.from_sentences(sentences)
+    network = Network.from_encoder(encoder, inventory, lexicon.extended(sentences))
     batches = [b for _ in range(epochs) for b in gold_batches(network, sentences, words, rng)]
     if frames and example_epochs:
         examples = _short(read_corpus(frames / "examples.jsonl"))
@@ -107,7 +103,7 @@ def sample(
     frames: Path,
     output: Path,
     model: str = "openai-community/gpt2",
-    rounds: int = 60,
+    rounds: int = 100,
     size: Annotated[int, typer.Option(help="Continuations in a round.")] = 4096,
 ) -> None:
     """Sample passages that continue the corpus and the frames' examples, one file a round."""
@@ -146,7 +142,7 @@ def teach(
     shards: Path,
     output: Path,
     encoder: Annotated[str, typer.Option(help="The student's encoder.")] = SMALL_ENCODER,
-    words: WordsOption = 12_000,
+    words: WordsOption = 20_000,
     jobs: int = 1,
 ) -> None:
     """Label each shard with the teacher. Shards that are done are skipped."""
@@ -164,7 +160,7 @@ def distil(
     dev: Path,
     output: Path,
     encoder: Annotated[str, typer.Option(help="The same as for `teach`.")] = SMALL_ENCODER,
-    epochs: int = 8,
+    epochs: int = 9,
     rate: RateOption = 5e-4,
 ) -> None:
     """Train a student on the teacher's labels."""

@@ -146,6 +146,7 @@ def _trace(graph: _Graph, inputs: tuple[Tensor, ...]) -> onnx.ModelProto:
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but its successor needs another package.
         warnings.simplefilter("ignore", DeprecationWarning)
+        warnings.filterwarnings("ignore", "Constant folding")
         torch.onnx.export(
             graph,
             inputs,

@@ -12,12 +12,13 @@ _FIRST_GUESS = np.array([3.0, 0.0])
 
 def fit_sigmoids(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """The slopes and shifts (2, classes). A rare class stays near the sigmoid of all classes."""
-    shared = _fit_sigmoid(scores.ravel(), targets.ravel(), _FIRST_GUESS)
-    own = [_fit_sigmoid(*pair, shared) for pair in zip(scores.T, targets.T, strict=True)]
+    shared = fit_sigmoid(scores.ravel(), targets.ravel(), _FIRST_GUESS)
+    own = [fit_sigmoid(*pair, shared) for pair in zip(scores.T, targets.T, strict=True)]
     return np.array(own, dtype=np.float32).T.copy()
 
 
-def _fit_sigmoid(scores: np.ndarray, targets: np.ndarray, prior: np.ndarray) -> np.ndarray:
+def fit_sigmoid(scores: np.ndarray, targets: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """The slope and shift, drawn towards `prior` where there are few examples."""
     scores = scores.astype(np.float64)
 
     def cost(parameters: np.ndarray) -> tuple[float, np.ndarray]:

@@ -7,6 +7,7 @@ the examples on or inside its margin and adds those that violate it (Osuna's chu
 from __future__ import annotations
 
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from .machine import Hyperplane, Machine, set_hyperplanes
 
 ROUNDS = 4
 # A class's expanded matrix takes 28 bytes an entry, with liblinear's copy.
-MOST_ENTRIES = 90_000_000
+MOST_ENTRIES = 80_000_000
 # Up to this many entries, over all classes, a problem is solved whole.
 SMALL_PROBLEM = 30_000_000
 FIRST_SAMPLE = 12_000
@@ -72,7 +73,7 @@ def fit(
             set_hyperplanes(machine, planes)
             if not rounds_left:
                 break
-            scores = machine.predict(rows)
+            scores = _score_all(machine, rows)
             if rounds_left == 1:
                 machine.set_param("sigmoid", fit_sigmoids(scores[held_out], targets[held_out]))
                 held_out[:] = False
@@ -82,6 +83,12 @@ def fit(
                 else _next_set(chosen, np.where(column, values, -values), held_out, most_rows, rng)
                 for chosen, column, values in zip(sets, targets.T, scores.T, strict=True)
             ]
+
+
+def _score_all(machine: Machine, rows: Rows) -> np.ndarray:
+    parts = [slice(first, first + 20_000) for first in range(0, len(rows.symbols), 20_000)]
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        return np.concatenate(list(pool.map(machine.predict, map(rows.take, parts))))
 
 
 def _first_sample(usable: np.ndarray, positive: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -73,7 +73,12 @@ def _no_gradient(d_scores: np.ndarray) -> Any:
 def probabilities(machine: Machine, rows: Rows) -> np.ndarray:
     """Each class's Platt probability against the rest."""
     slope, shift = np.asarray(machine.get_param("sigmoid"))
-    return 0.5 + 0.5 * np.tanh(0.5 * (machine.predict(rows) * slope + shift))
+    return sigmoid_of(machine.predict(rows) * slope + shift)
+
+
+def sigmoid_of(odds: np.ndarray) -> np.ndarray:
+    # tanh can't overflow, and importing SciPy for this would slow the start.
+    return 0.5 + 0.5 * np.tanh(0.5 * odds)
 
 
 def set_hyperplanes(machine: Machine, planes: Sequence[Hyperplane]) -> None:

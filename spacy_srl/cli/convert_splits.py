@@ -1,4 +1,4 @@
-"""`spacy-srl convert-ewt`: from the two downloaded archives to train, dev and test DocBins."""
+"""`spacy-srl convert-splits`: from the downloaded archives, or your corpus, to three DocBins."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ..corpus import Report
+from ..corpus import Report, read_corpus
 from ..corpus.ewt import read_ewt
 from ..errors import InputError, SrlError
 from ..files import replacing
@@ -25,25 +25,38 @@ EXPECTED = {
 
 
 def run(
-    assets: Annotated[Path, typer.Argument(help=f"The folder with {' and '.join(ARCHIVES)}.")],
+    source: Annotated[
+        Path,
+        typer.Argument(
+            help="The folder with the English Web Treebank's two archives, or with "
+            "your own files or folders named train, dev and test."
+        ),
+    ],
     output: Annotated[Path, typer.Argument(help="The folder for the three .spacy files.")],
+    treebank: Annotated[str, typer.Option(help="The trees for pointers and skeletons.")] = "",
     check: Annotated[
         bool, typer.Option(help="Require the counts of the commits that project.yml pins.")
     ] = True,
 ) -> None:
-    """Join the English Web Treebank's annotations with its words."""
-    propbank, ud = (assets / name for name in ARCHIVES)
-    for archive in (propbank, ud):
-        if not archive.is_file():
-            raise SrlError(f"{archive} is missing: run `spacy project assets`")
+    """Write train.spacy, dev.spacy and test.spacy."""
     report = Report()
-    typer.echo(f"Reading {propbank} and {ud}", err=True)
-    try:
-        splits = read_ewt(propbank, ud, report)
-    except InputError as error:
-        raise SrlError(f"{error}. Delete the archive and run `spacy project assets`") from None
-    if check:
-        _check_counts(splits, assets)
+    own = {
+        split: [
+            path for path in sorted(source.glob(f"{split}*")) if path.name.split(".")[0] == split
+        ]
+        for split in EXPECTED
+    }
+    if not any(own.values()):
+        splits = _join_ewt(source, report, check)
+    elif output.resolve() == source.resolve():
+        raise SrlError(f"{output} is the source: name another output folder")
+    elif lacking := [split for split, paths in own.items() if not paths]:
+        raise SrlError(f"{source} has no file or folder named {lacking[0]}")
+    else:
+        trees = Path(treebank) if treebank else None
+        splits = {
+            name: list(read_corpus(paths, report, treebank=trees)) for name, paths in own.items()
+        }
     lines = report.lines()
     # All three files appear, or none.
     with ExitStack() as stack:
@@ -52,6 +65,21 @@ def run(
             summary = write_with_progress(sentences, stack.enter_context(replacing(path)))
             lines.append(f"Wrote {path}: {summary}")
     typer.echo("\n".join(lines))
+
+
+def _join_ewt(assets: Path, report: Report, check: bool) -> dict[str, list[Sentence]]:
+    propbank, ud = (assets / name for name in ARCHIVES)
+    for archive in (propbank, ud):
+        if not archive.is_file():
+            raise SrlError(f"{archive} is missing: run `spacy project assets`")
+    typer.echo(f"Reading {propbank} and {ud}", err=True)
+    try:
+        splits = read_ewt(propbank, ud, report)
+    except InputError as error:
+        raise SrlError(f"{error}. Delete the archive and run `spacy project assets`") from None
+    if check:
+        _check_counts(splits, assets)
+    return splits
 
 
 def _check_counts(splits: dict[str, list[Sentence]], assets: Path) -> None:

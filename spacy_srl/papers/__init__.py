@@ -1,0 +1,1 @@
+"""Rerunning the experiments of both papers: `python -m spacy_srl.papers`."""
