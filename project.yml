@@ -89,7 +89,7 @@ commands:
   - name: package
     help: "Build an installable package of the pipeline"
     script:
-      - "python -m spacy package training/model-best packages --name '${vars.name}' --version '${vars.version}' --build wheel --force"
+      - "python -m spacy package training/model-best packages --name '${vars.name}' --version '${vars.version}' --force"
     deps: ["training/model-best"]
     outputs_no_cache: ["packages/en_${vars.name}-${vars.version}"]
 

@@ -3,8 +3,7 @@
 Every spaCy pipeline imports this module, so the model's libraries load only when it is used.
 """
 
-from __future__ import annotations
-
+# No postponed annotations: spaCy validates `initialize` against them, and can't resolve names.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -38,7 +37,7 @@ BUNDLED = Path(__file__).parent / "bundled"
 )
 def make_srl_svm(
     nlp: Language, name: str, *, model: str | Path | None, threads: int
-) -> SemanticRoleLabeler:
+) -> "SemanticRoleLabeler":
     if nlp.lang != "en":
         raise SrlError(f"srl_svm labels English only, and this pipeline's language is {nlp.lang!r}")
     # A saved pipeline's config still names the model that it was built from, which may be gone;
@@ -51,7 +50,7 @@ def make_srl_svm(
 
 
 @cache
-def _bundled_model() -> SrlModel:
+def _bundled_model() -> "SrlModel":
     from .model_files import load_model
 
     return load_model(BUNDLED)
@@ -76,7 +75,7 @@ class SemanticRoleLabeler(Pipe):
         self._model: SrlModel | None = None
 
     @property
-    def srl_model(self) -> SrlModel:
+    def srl_model(self) -> "SrlModel":
         if self._model is None and self.path is not None:
             self.from_disk(self.path)
         return self._model or _bundled_model()
@@ -190,7 +189,7 @@ class SemanticRoleLabeler(Pipe):
 
         save_model(self.srl_model, Path(path))
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> SemanticRoleLabeler:
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SemanticRoleLabeler":
         from .model_files import load_model
 
         self._model = load_model(Path(path).expanduser())
@@ -201,7 +200,7 @@ class SemanticRoleLabeler(Pipe):
 
         return srsly.msgpack_dumps(to_files(self.srl_model))
 
-    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> SemanticRoleLabeler:
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "SemanticRoleLabeler":
         from .model_files import from_files
 
         try:

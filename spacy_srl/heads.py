@@ -7,7 +7,7 @@ from spacy.tokens import Span, Token
 _PREPOSITIONS = frozenset(
     """about above across after against along among around at before behind below beneath beside
     between beyond by despite during for from in inside into near of off on onto outside over
-    through throughout to toward towards under until upon via with within without""".split()  # noqa: SIM905
+    through throughout to toward towards under until upon via with within without""".split()
 )
 _OPENS_MODIFIER = _PREPOSITIONS | {",", "(", "that", "which", "who", "whom", "whose", "where"}
 

@@ -44,7 +44,8 @@ def fit_predicates(
     if not any(p.roles for sentence in sentences for p in sentence.propositions):
         raise SrlError(f"none of the {len(sentences)} training sentences has a labeled argument")
     examples: dict[str, list[tuple[Rows, np.ndarray]]] = {"predicates": [], "senses": []}
-    batches, gold = [], []
+    batches: list[Any] = []
+    gold: list[Frames] = []
     words = sum(len(sentence.words) for sentence in sentences)
     with progress(None, "Parsing", total=words, unit=" words") as bar:
         for windows in window_batches(sentences):

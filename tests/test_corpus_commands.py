@@ -1,30 +1,15 @@
 import io
 import json
-import sys
 import tarfile
 
 import pytest
 from corpus_strategies import SAMPLES
 
-from spacy_srl.cli import main
 from spacy_srl.corpus import Report, read_corpus
 from spacy_srl.corpus.ewt import read_ewt
 from spacy_srl.scoring import Counts, score_propositions
 
 PROPS = (SAMPLES / "mill.props").read_text("utf-8")
-
-
-@pytest.fixture
-def cli(monkeypatch, capsys):
-    """Run a command, and return its error message (or 0) and its output."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["spacy-srl", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, capsys.readouterr().out
-
-    return run
 
 
 def pack(path, files):

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ..errors import SrlError
 from ..registry import features, find
 from ..svm.expansion import Rows
 from . import chunk, constituent, vector  # noqa: F401  (importing them registers their features)
@@ -17,5 +18,13 @@ DYNAMIC = frozenset({"dynamic_class_context", "preceding_labels"})
 
 
 def extract(names: Sequence[str], candidates: Any) -> Rows:
-    columns = [find(features, name)(candidates) for name in names]
+    columns = []
+    for name in names:
+        try:
+            columns.append(find(features, name)(candidates))
+        except AttributeError as error:
+            if error.obj is not candidates:
+                raise
+            labeler = "chunks" if hasattr(candidates, "flat_path") else "constituents"
+            raise SrlError(f"recipe: {name} is no feature of the {labeler} labeler") from None
     return Rows.from_columns(columns, len(candidates.owner))

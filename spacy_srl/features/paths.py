@@ -73,5 +73,5 @@ def voices(
                 sibling = left[sibling]
             if sibling:
                 found[row] = ACTIVE if is_have[head[sibling]] else PASSIVE
-            node = parent[node] if not sibling and (node == leaves[row] or label[node] == VP) else 0
+            node = parent[node] if not sibling and label[parent[node]] == VP else 0
     return found

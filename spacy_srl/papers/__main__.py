@@ -25,8 +25,8 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 INTRODUCTION = """\
 # The two papers, rerun
 
-`spacy project run papers` writes this page; [training.md](training.md#the-papers) gives the settings.
-Each figure is ours, in percent, with the paper's in brackets.
+`spacy project run papers` writes this page; [training.md](training.md#the-papers) gives the
+settings. Each figure is ours, in percent, with the paper's in brackets.
 
 **The corpora differ, so the figures compare only loosely.** Both papers used PropBank I on the Wall
 Street Journal. Here the systems learn from `{train}` and are tested on `{test}`{other}.

@@ -18,7 +18,7 @@ from .material import Material
 from .tables import beside, prf, significant, table
 from .tasks import CLASSES, Bench, Split, both_tasks
 
-BASELINE = "predicate path phrase_type position voice head_word subcategorization".split()  # noqa: SIM905
+BASELINE = "predicate path phrase_type position voice head_word subcategorization".split()
 _TITLES = {
     1: "the baseline features, gold trees",
     6: "the best system, gold trees",
@@ -133,7 +133,7 @@ class PradhanTables:
             rows.append(
                 [
                     f"All but {name}",
-                    *prf(*self.bench.identification(features, [self.test]), figures),
+                    *prf(self.bench.identification(features, [self.test])[0], figures),
                 ]
             )
         finding = table("Table 10: features in identification", "Features, P, R, F1", rows, note)

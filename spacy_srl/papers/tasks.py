@@ -48,7 +48,8 @@ class Bench:
         self.labeler.fit_tables(self.train.batches, self.train.gold)
 
     def split(self, sentences: Sequence[Sentence], *, oracle_senses: bool = False) -> Split:
-        batches, gold = [], []
+        batches: list[Candidates] = []
+        gold: list[Frames] = []
         for windows in window_batches(sentences):
             analysis = self.model.analyse(windows)
             positions, known = analysis.given()

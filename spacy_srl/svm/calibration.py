@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -10,7 +12,7 @@ from scipy.special import expit
 _FIRST_GUESS = np.array([3.0, 0.0])
 
 
-def fit_sigmoids(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def fit_sigmoids(scores: np.ndarray, targets: np.ndarray) -> Any:
     """The slopes and shifts (2, classes). A rare class stays near the sigmoid of all classes."""
     shared = fit_sigmoid(scores.ravel(), targets.ravel(), _FIRST_GUESS)
     own = [fit_sigmoid(*pair, shared) for pair in zip(scores.T, targets.T, strict=True)]

@@ -133,7 +133,7 @@ def add_scores(
             word, bit = buckets[place] >> 6, np.uint64(buckets[place] & 63)
             below = occupied[word] & ((np.uint64(1) << bit) - np.uint64(1))
             found[hits, 0], found[hits, 2] = rank[word] + _count_bits(below), place >= singles
-            hits += np.int64((occupied[word] >> bit) & np.uint64(1))
+            hits += (occupied[word] >> bit) & np.uint64(1) != 0
         for hit in range(hits):
             found[hit, 0], found[hit, 1] = offsets[found[hit, 0]], offsets[found[hit, 0] + 1]
         sums[:] = 0

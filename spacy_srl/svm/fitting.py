@@ -27,6 +27,8 @@ MOST_ENTRIES = 80_000_000
 # Up to this many entries, over all classes, a problem is solved whole.
 SMALL_PROBLEM = 30_000_000
 FIRST_SAMPLE = 12_000
+# The entries that liblinear may visit, beyond its first 100 passes. Small problems thus converge.
+SOLVER_WORK = 300_000_000
 MARGIN = 1.1
 MOST_JOBS = 8
 
@@ -86,7 +88,7 @@ def fit(
 
 
 def _score_all(machine: Machine, rows: Rows) -> np.ndarray:
-    parts = [slice(first, first + 20_000) for first in range(0, len(rows.symbols), 20_000)]
+    parts = [slice(first, first + 20_000) for first in range(0, len(rows.symbols) or 1, 20_000)]
     with ThreadPoolExecutor(cpu_count()) as pool:
         return np.concatenate(list(pool.map(machine.predict, map(rows.take, parts))))
 
@@ -124,7 +126,7 @@ def _solve(rows: Rows, positive: np.ndarray, settings: dict[str, Any]) -> Hyperp
         tol=settings["tolerance"],
         # liblinear penalises the bias as one more weight; a large input makes that slight.
         intercept_scaling=10,
-        max_iter=round(10 / settings["tolerance"]),
+        max_iter=int(np.clip(SOLVER_WORK // (matrix.nnz + 1), 100, 10_000)),
         random_state=0,
     )
     with warnings.catch_warnings():

@@ -16,7 +16,7 @@ WHADJP WHADVP WHNP WHPP X
 CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH
 VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB ADD AFX GW XX $ #
 , . : `` '' -LRB- -RRB- HYPH NFP
-""".split()  # noqa: SIM905
+""".split()
 NUMBER = {name: number for number, name in enumerate(NAMES)}
 OTHER, TOP, CC, NP, PP, POS, VP, VBN = (
     NUMBER[name] for name in ("<other>", "TOP", "CC", "NP", "PP", "POS", "VP", "VBN")

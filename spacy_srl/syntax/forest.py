@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from ..compiled import compiled
 from ..records import Bracket, Sentence, Tree

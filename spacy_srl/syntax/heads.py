@@ -42,7 +42,8 @@ def _preferences() -> np.ndarray:
     """For each parent and child: twice the rank of the choice, plus 1 if the rightmost wins."""
     table = np.zeros((len(NAMES), len(NAMES)), dtype=np.int64)
     for parent, name in enumerate(NAMES):
-        ranks, rightmost = {}, False
+        ranks: dict[int, int] = {}
+        rightmost = False
         for rank, choice in enumerate(_RULES.get(name, "<").split()):
             if choice in ("<", ">"):
                 rightmost = choice == ">"

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from spacy.attrs import SENT_START, SPACY
@@ -17,7 +18,7 @@ from ..records import Bracket, Proposition, Sentence, Tree
 from .normalize import INVISIBLE, MAX_WORD_LENGTH, normalize, shorten
 from .sentences import sentence_starts
 
-_BENEPAR = ("._.", "_constituent_data", None, None)
+_BENEPAR: Any = ("._.", "_constituent_data", None, None)
 _CLITIC = re.compile(r"(?i)(?<=[a-z])(?=(?:n't|'(?:s|m|re|ve|ll|d))$)")
 _WORD_OR_MARK = re.compile(r"\w(?:\S*\w)?|\S")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r[ \t]*\r|\u2029")
@@ -58,10 +59,10 @@ class DocText:
         self.tokens = [number for number, piece in enumerate(pieces) for _ in piece]
         self.is_shared = len(words) > len(pieces) - pieces.count(())
         if doc.has_annotation("SENT_START"):
-            firsts = np.flatnonzero(doc.to_array(SENT_START) == 1).tolist()
-            starts = [self._word_at(token) for token in firsts]
+            starts = self._given_starts(texts, words)
         else:
-            starts = self._split(texts, words)
+            starts = self._punctuated_starts(texts, words)
+            self._mark(starts)
         self.edges = sorted({0, *starts, len(words)})
         self.sentences = [Sentence(words[start:end]) for start, end in pairwise(self.edges)]
         self._add_predicates(predicates, pieces)
@@ -82,7 +83,20 @@ class DocText:
         """The first word in or after a token."""
         return bisect_left(self.tokens, token)
 
-    def _split(self, texts: list[str], words: list[str]) -> list[int]:
+    def _given_starts(self, texts: list[str], words: list[str]) -> list[int]:
+        firsts = np.flatnonzero(self.doc.to_array(SENT_START) == 1).tolist()
+        # A dependency parser ends sentences at stray white space and invisible characters.
+        doubtful = {
+            token
+            for token in (firsts if self.doc.has_annotation("DEP") else ())
+            if token
+            and any(t.isspace() or INVISIBLE.search(t) for t in texts[token - 1 : token + 1])
+        }
+        punctuated = set(self._punctuated_starts(texts, words)) if doubtful else set()
+        starts = ((self._word_at(token), token in doubtful) for token in firsts)
+        return [start for start, is_doubtful in starts if not is_doubtful or start in punctuated]
+
+    def _punctuated_starts(self, texts: list[str], words: list[str]) -> list[int]:
         spaces = self.doc.to_array(SPACY).tolist()
         paragraphs = []
         for token in [token for token, text in enumerate(texts) if text.isspace() and token]:
@@ -91,13 +105,13 @@ class DocText:
                 paragraphs.append(self._word_at(token))
         starts = sentence_starts(words, [spaces[token] for token in self.tokens], paragraphs)
         tokens = self.tokens
-        starts = [start for start in starts[1:] if tokens[start - 1] != tokens[start]]
-        if texts:
-            marks = np.full(len(texts), -1, dtype=np.int64)
-            marks[[0, *(tokens[start] for start in starts)]] = 1
-            # Setting each token's is_sent_start would scan the whole Doc every time.
-            self.doc.from_array([SENT_START], marks.view(np.uint64))
-        return starts
+        return [start for start in starts[1:] if tokens[start - 1] != tokens[start]]
+
+    def _mark(self, starts: list[int]) -> None:
+        marks: Any = np.full(len(self.doc), -1, dtype=np.int64)
+        marks[[0, *(self.tokens[start] for start in starts)]] = 1
+        # Setting each token's is_sent_start would scan the whole Doc every time.
+        self.doc.from_array([SENT_START], marks.view(np.uint64))
 
     def _add_predicates(self, predicates: Iterable[int], pieces: list[tuple[str, ...]]) -> None:
         chosen = list(predicates)
@@ -111,11 +125,10 @@ class DocText:
             self.sentences[number].propositions.append(Proposition(word - self.edges[number], ""))
 
     def _add_benepar_trees(self) -> None:
-        parse = self.doc.user_data.get(_BENEPAR)
+        parse: Any = self.doc.user_data.get(_BENEPAR)
         # A Doc that was retokenized since has outgrown its parse.
         if len(getattr(parse, "loc_to_constituent", ())) != len(self.doc) or not self.tokens:
             return
-        assert parse is not None
         brackets: list[list[Bracket]] = [[] for _ in self.sentences]
         starts, ends = (np.searchsorted(self.tokens, side) for side in (parse.starts, parse.ends))
         for start, end, label in zip(starts.tolist(), ends.tolist(), parse.labels, strict=True):

@@ -7,12 +7,12 @@ from collections.abc import Collection, Sequence
 _CLOSERS = frozenset("\"')]}")
 # Model-labelled. The tokenizer keeps their full stop only in the usual capitalisation.
 _ABBREVIATIONS = frozenset(
-    "mr mrs ms dr prof sen rep gov gen lt col sgt capt rev st mt vs approx dept fig "  # noqa: SIM905
+    "mr mrs ms dr prof sen rep gov gen lt col sgt capt rev st mt vs approx dept fig "
     "inc corp ltd jan feb aug sept oct nov dec e.g i.e u.s".split()
 )
 # Model-labelled. After "etc." or "U.S.", one of these shows that the stop also ended a sentence.
 _OPENERS = frozenset(
-    "The A An He She It They We You This That These Those There But However "  # noqa: SIM905
+    "The A An He She It They We You This That These Those There But However "
     "In On At If When His Her Their Our My Its".split()
 )
 
