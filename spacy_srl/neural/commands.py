@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
+from zlib import crc32
 
 import torch
 import typer
@@ -146,9 +147,17 @@ def teach(
     jobs: int = 1,
 ) -> None:
     """Label each shard with the teacher. Shards that are done are skipped."""
-    todo = [p for p in sorted(shards.glob("*.txt")) if not (output / f"{p.stem}.bin").exists()]
+    # The names carry a checksum, so that labels from another teacher or text don't count as done.
+    settings = crc32((teacher / "role_head.bin").read_bytes() + f"{encoder} {words}".encode())
+    targets = {
+        output / f"{path.stem}-{crc32(path.read_bytes(), settings):08x}.bin": path
+        for path in sorted(shards.glob("*.txt"))
+    }
+    for stale in set(output.glob("???-????????.bin")) - set(targets):
+        stale.unlink()
+    todo = [(path, target) for target, path in targets.items() if not target.exists()]
     Parallel(jobs)(
-        delayed(teaching.label_shards)(teacher, encoder, todo[job::jobs], output, words)
+        delayed(teaching.label_shards)(teacher, encoder, todo[job::jobs], words)
         for job in range(jobs)
     )
 

@@ -19,12 +19,16 @@ from .training import best_device, half_precision
 LEAST_PROBABILITY = 0.01
 
 
-def label_shards(teacher: Path, encoder: str, shards: list[Path], output: Path, words: int) -> None:
-    """Write batches for a student with `encoder`. A shard has one tokenized sentence a line."""
+def label_shards(teacher: Path, encoder: str, shards: list[tuple[Path, Path]], words: int) -> None:
+    """Write batches for a student with `encoder`.
+
+    Args:
+        shards: Pairs of a file with one tokenized sentence a line, and the file for its batches.
+    """
     device = best_device()
     network = Network.load(teacher).to(device)
     student = subwords_of(load_tokenizer(encoder))
-    for shard in tqdm(shards, "Labeling"):
+    for shard, target in tqdm(shards, "Labeling"):
         sentences = [line.split() for line in shard.read_text(encoding="utf-8").splitlines()]
         batches = []
         for group in group_by_length(list(map(len, sentences)), words, random.Random(0)):
@@ -32,7 +36,7 @@ def label_shards(teacher: Path, encoder: str, shards: list[Path], output: Path, 
             with torch.no_grad(), half_precision(device):
                 batch = _targets(network, chosen, device) | inputs(student, chosen)
             batches.append({name: _narrow(tensor) for name, tensor in batch.items()})
-        with replacing(output / f"{shard.stem}.bin") as draft:
+        with replacing(target) as draft:
             torch.save(batches, draft)
 
 
