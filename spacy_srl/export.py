@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
+from .frame_data import FrameData, Row
 from .frames import Frame, frames_of
 from .roles import MODIFIER_NAMES, base_label
-from .sentences import sentences_of
-
-Row = dict[str, Any]
 
 _PREDICATE_COLUMNS = ("predicate", "roleset", "pos", "predicate_start_char", "predicate_end_char")
 _ARGUMENT_FIELDS = (
@@ -31,33 +29,51 @@ FRAME_COLUMNS = (
 )
 
 
+class Labeled(NamedTuple):
+    """One Doc's frames, under the name that its rows get."""
+
+    name: Any
+    frames: list[Frame]
+    data: FrameData
+
+    def frame_dicts(self) -> Iterator[Row]:
+        return map(self._frame_dict, self.frames)
+
+    def argument_rows(self) -> Iterator[Row]:
+        for described in self.frame_dicts():
+            shared = described | _predicate_offsets(described)
+            for argument in described["arguments"]:
+                cells = shared | argument
+                yield {column: cells[column] for column in ARGUMENT_COLUMNS}
+
+    def frame_rows(self) -> Iterator[Row]:
+        for frame in self.frames:
+            if not frame.is_auxiliary:
+                cells = self._frame_dict(frame)
+                cells |= _predicate_offsets(cells) | _role_cells(cells["arguments"])
+                yield {column: cells.get(column) for column in FRAME_COLUMNS}
+
+    def _frame_dict(self, frame: Frame) -> Row:
+        index = self.data.sentence_index(frame.proposition.predicate)
+        return {"doc": self.name, "sentence_index": index, **self.data.frame(frame)}
+
+
 def frame_dicts(docs: Doc | Iterable[Doc], *, ids: Iterable[Any] | None = None) -> list[Row]:
     """`Frame.to_dict()` for every frame, with `doc` and `sentence_index`.
 
     `doc` is the Doc's position, or its item of `ids`.
     """
-    return [{**where, **frame.to_dict()} for where, frame in _located_frames(docs, ids)]
+    return [row for labeled in _each(docs, ids) for row in labeled.frame_dicts()]
 
 
 def argument_rows(docs: Doc | Iterable[Doc], *, ids: Iterable[Any] | None = None) -> list[Row]:
     """One row a whole argument, with the keys `ARGUMENT_COLUMNS`."""
-    rows = []
-    for where, frame in _located_frames(docs, ids):
-        shared = where | _predicate_cells(frame)
-        for argument in frame.whole_arguments:
-            cells = shared | argument.to_dict()
-            rows.append({column: cells[column] for column in ARGUMENT_COLUMNS})
-    return rows
+    return [row for labeled in _each(docs, ids) for row in labeled.argument_rows()]
 
 
 def frame_rows(docs: Doc | Iterable[Doc], *, ids: Iterable[Any] | None = None) -> list[Row]:
     """Who did what to whom: one row a frame, bar auxiliaries, with the keys `FRAME_COLUMNS`."""
-    rows = []
-    for where, frame in _located_frames(docs, ids):
-        if not frame.is_auxiliary:
-            cells = where | _predicate_cells(frame) | _role_cells(frame)
-            rows.append({column: cells.get(column) for column in FRAME_COLUMNS})
-    return rows
+    return [row for labeled in _each(docs, ids) for row in labeled.frame_rows()]
 
 
 def to_span_group(doc: Doc, key: str = "srl") -> SpanGroup:
@@ -76,39 +92,28 @@ def to_span_group(doc: Doc, key: str = "srl") -> SpanGroup:
     return doc.spans[key]
 
 
-def _located_frames(
-    docs: Doc | Iterable[Doc], ids: Iterable[Any] | None
-) -> Iterator[tuple[Row, Frame]]:
+def _each(docs: Doc | Iterable[Doc], ids: Iterable[Any] | None) -> Iterator[Labeled]:
     docs = [docs] if isinstance(docs, (Doc, Span, str)) else docs
+    names: dict[Any, Any] = {}
     for name, doc in enumerate(docs) if ids is None else zip(ids, docs, strict=True):
         if not isinstance(doc, Doc):
             raise TypeError(f"expected a Doc or several, but got a {type(doc).__name__}")
-        for index, sentence in enumerate(sentences_of(doc)):
-            for frame in frames_of(sentence):
-                yield {"doc": name, "sentence_index": index}, frame
+        yield Labeled(name, frames_of(doc), FrameData(doc, names=names))
 
 
-def _predicate_cells(frame: Frame) -> Row:
-    predicate = frame.predicate
-    return {
-        "predicate": frame.predicate_text,
-        "roleset": frame.roleset,
-        "pos": frame.pos,
-        "predicate_start_char": predicate.idx,
-        "predicate_end_char": predicate.idx + len(predicate),
-        "sentence": frame.sentence.text.rstrip(),
-    }
+def _predicate_offsets(frame: Row) -> Row:
+    return {"predicate_start_char": frame["start_char"], "predicate_end_char": frame["end_char"]}
 
 
-def _role_cells(frame: Frame) -> Row:
+def _role_cells(arguments: list[Row]) -> Row:
     texts: dict[str, list[str]] = {}
-    for argument in frame.whole_arguments:
+    for argument in arguments:
         # A relative pronoun adds nothing beside its antecedent.
-        if argument.antecedent is None:
-            role = base_label(argument.label)
+        if argument["antecedent"] is None:
+            role = base_label(argument["label"])
             name = MODIFIER_NAMES.get(role, role)
             column = name if name in _ROLE_COLUMNS else "other"
-            prefix = f"{argument.label}: " if column == "other" else ""
-            texts.setdefault(column, []).append(prefix + argument.text)
+            prefix = f"{argument['label']}: " if column == "other" else ""
+            texts.setdefault(column, []).append(prefix + argument["text"])
     cells: Row = {column: "; ".join(parts) for column, parts in texts.items()}
-    return cells | {"min_score": min((argument.score for argument in frame), default=None)}
+    return cells | {"min_score": min((argument["score"] for argument in arguments), default=None)}

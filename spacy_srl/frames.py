@@ -9,6 +9,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from . import roles
+from .frame_data import FrameData
 from .heads import guess_head, guess_object
 from .records import Proposition, Role
 from .sentences import sentence_around
@@ -96,22 +97,7 @@ class Argument:
         return roles.verbnet_role(self.frame.roleset, self.label)
 
     def to_dict(self) -> dict[str, Any]:
-        spans, after, after_head = self.spans, self.object, self.object_head
-        antecedent = self.antecedent
-        return {
-            "label": self.label,
-            "description": self.description,
-            "verbnet": self.verbnet,
-            "text": " ".join(span.text for span in spans),
-            "score": self.score,
-            "start_char": spans[0].start_char,
-            "end_char": spans[-1].end_char,
-            "head": self.head.text,
-            "object": None if after is None else after.text,
-            "object_head": None if after_head is None else after_head.text,
-            "antecedent": None if antecedent is None else antecedent.text,
-            "spans": [_place(span) for span in spans],
-        }
+        return FrameData(self.frame.sentence).argument(self)
 
     def __repr__(self) -> str:
         return f"{self.label}={self.text!r}"
@@ -140,6 +126,8 @@ class Frame:
     @property
     def predicate_text(self) -> str:
         """The predicate with its particles: "turned down" in "turned the offer down"."""
+        if not self.proposition.particles:
+            return self.predicate.text
         return " ".join(token.text for token in self.predicate_tokens)
 
     @property
@@ -181,6 +169,8 @@ class Frame:
     @property
     def whole_arguments(self) -> list[Argument]:
         """The arguments, with each `C-X` joined to the latest `X`, or made `X` if there is none."""
+        if not any(role.label.startswith("C-") for role in self.proposition.roles):
+            return sorted(self.arguments, key=lambda argument: argument.pieces[0][1:3])
         # Imported here and below because every spaCy pipeline loads this module.
         from .scoring import join_continuations
 
@@ -221,31 +211,11 @@ class Frame:
 
     def to_dict(self) -> dict[str, Any]:
         """The frame as plain data for JSON. Offsets count from the start of the Doc."""
-        predicate, sentence = self.predicate, self.sentence
-        return {
-            "predicate": self.predicate_text,
-            "roleset": self.roleset,
-            "description": self.description,
-            "pos": self.pos,
-            **_place(self.doc[predicate.i : predicate.i + 1]),
-            "particles": [_place(self.doc[i : i + 1]) for i in self.proposition.particles],
-            "sentence": sentence.text.rstrip(),
-            "sentence_start_char": sentence.start_char,
-            "arguments": [argument.to_dict() for argument in self.whole_arguments],
-        }
+        return FrameData(self.sentence).frame(self)
 
     def __repr__(self) -> str:
         fields = [repr(self.predicate_text), *map(repr, self.arguments)]
         return f"{self.roleset}({', '.join(fields)})"
-
-
-def _place(span: Span) -> dict[str, int]:
-    return {
-        "start": span.start,
-        "end": span.end,
-        "start_char": span.start_char,
-        "end_char": span.end_char,
-    }
 
 
 def frames_of(source: Doc | Span | Token) -> list[Frame]:
