@@ -1,0 +1,1 @@
+"""Labeling corpora: files -> records -> chunks -> workers -> formatted bytes -> outputs."""

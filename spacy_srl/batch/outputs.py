@@ -1,0 +1,85 @@
+"""Where results go: standard output, or one file that appears only when it is whole."""
+
+from __future__ import annotations
+
+import gzip
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..corpus.sources import ending
+from ..errors import SrlError
+from ..files import replacing
+from .formats import ENDING_OF_FORMAT, header
+from .terminal import neutralized
+
+
+def is_folder(output: str) -> bool:
+    path = Path(output)
+    return path.is_dir() if path.exists() else output.endswith(("/", os.sep)) or not path.suffix
+
+
+def output_format(output: str | None, format: str | None) -> str:
+    """The format that was asked for, or else the one that suits the output."""
+    names = ", ".join(ENDING_OF_FORMAT)
+    if format is None and output is not None:
+        fitting = [name for name, end in ENDING_OF_FORMAT.items() if end == ending(Path(output))]
+        format = "jsonl" if is_folder(output) else next(iter(fitting), None)
+        if format is None:
+            raise SrlError(f"the ending of {output} tells no format: give --format ({names})")
+    if format not in (None, *ENDING_OF_FORMAT):
+        raise SrlError(f"unknown format {format!r}: choose from {names}")
+    if format == "docbin" and output is None and sys.stdout.isatty():
+        raise SrlError("a DocBin is binary: name a file with --output")
+    return format or "text"
+
+
+def write_format(contents: Iterable[bytes], format: str, path: Path | None) -> None:
+    contents = _merged(contents) if format == "docbin" else _headed(contents, format)
+    write_bytes(contents, path, is_safe=format == "text")
+
+
+def write_bytes(contents: Iterable[bytes], path: Path | None, is_safe: bool = False) -> None:
+    """Write to a file or to standard output. `is_safe` contents may go to a terminal unchanged."""
+    if path is not None:
+        with _opened(path) as file:
+            file.writelines(contents)
+        return
+    is_risky = sys.stdout.isatty() and not is_safe
+    for content in contents:
+        sys.stdout.buffer.write(neutralized(content.decode()).encode() if is_risky else content)
+        sys.stdout.buffer.flush()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    if path.exists() and not path.is_file():
+        # A device or a pipe, such as /dev/null, is written to and not replaced.
+        with path.open("wb") as file:
+            yield file
+        return
+    with replacing(path.resolve()) as draft, draft.open("wb") as file:
+        if path.suffix == ".gz":
+            with gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
+                yield packed
+        else:
+            yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _headed(contents: Iterable[bytes], format: str) -> Iterator[bytes]:
+    yield header(format)
+    yield from contents
+
+
+def _merged(contents: Iterable[bytes]) -> Iterator[bytes]:
+    from spacy.tokens import DocBin
+
+    whole = DocBin(store_user_data=True)
+    for content in contents:
+        whole.merge(DocBin(store_user_data=True).from_bytes(content))
+    yield whole.to_bytes()

@@ -1,0 +1,125 @@
+"""Labeling chunks in order: in this process, in several, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ..errors import SrlError
+from .chunks import Chunk, Result
+from .labeling import Job, label_chunk, versions
+
+# Enough to keep a worker busy while an earlier chunk is awaited, and no more in memory.
+_CHUNKS_A_WORKER = 3
+_PATIENCE_SECONDS = 60
+
+
+def label_chunks(
+    job: Job, chunks: Iterable[Chunk], jobs: int = 1, scheduler: str | None = None
+) -> Generator[Result, None, None]:
+    """One result a chunk. `jobs` is the most processes to use, or 0 for one a CPU."""
+    if scheduler:
+        yield from _on_dask(job, chunks, scheduler)
+    elif (processes := allowed_processes(jobs)) > 1:
+        yield from _in_processes(job, chunks, processes)
+    else:
+        yield from map(partial(label_chunk, job), chunks)
+
+
+def allowed_processes(jobs: int) -> int:
+    if jobs == 1:
+        return 1
+    # Unlike os.cpu_count, it heeds the CPU affinity and a container's quota.
+    from joblib import cpu_count
+
+    return min(jobs or cpu_count(), cpu_count())
+
+
+def in_order(futures: Iterable[Any], room: Callable[[], int]) -> Iterator[Any]:
+    """Pass on `futures`, having started at most `room()` that the caller hasn't dealt with."""
+    pending: deque[Any] = deque()
+    for future in futures:
+        pending.append(future)
+        while len(pending) >= room():
+            yield pending.popleft()
+    while pending:
+        yield pending.popleft()
+
+
+def _in_processes(job: Job, chunks: Iterable[Chunk], processes: int) -> Iterator[Result]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pool = ProcessPoolExecutor(processes, get_context("spawn"), _follow_parent)
+    try:
+        futures = (pool.submit(label_chunk, job, chunk) for chunk in chunks)
+        for future in in_order(futures, lambda: _CHUNKS_A_WORKER * processes):
+            yield future.result()
+    except BrokenProcessPool:
+        raise SrlError("a worker process died, perhaps out of memory: try fewer --jobs") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it is killed instead of waiting for ever."""
+    from multiprocessing import parent_process
+
+    def wait() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _on_dask(job: Job, chunks: Iterable[Chunk], scheduler: str) -> Iterator[Result]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise SrlError("--scheduler needs Dask: pip install 'spacy_srl[dask]'") from None
+    from concurrent.futures import CancelledError
+    from uuid import uuid4
+
+    job = replace(job, versions=versions(job.model))
+    try:
+        client = Client(scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SrlError(f"can't reach a Dask scheduler at {scheduler}: {error}") from None
+    with client:
+        # A chunk travels inside its task, so the scheduler can rerun it when a worker is lost.
+        futures = (
+            client.submit(partial(label_chunk, job, chunk), key=f"label-{uuid4().hex}")
+            for chunk in chunks
+        )
+        try:
+            for future in in_order(
+                futures, lambda: _CHUNKS_A_WORKER * (len(client.nthreads()) or 1)
+            ):
+                yield _awaited(future, client)
+        except KilledWorker:
+            raise SrlError("Dask's workers keep dying, perhaps out of memory") from None
+        except CancelledError:
+            raise SrlError(f"lost the Dask scheduler at {scheduler}") from None
+        except ImportError as error:
+            raise SrlError(f"install spacy_srl on every Dask worker ({error})") from None
+
+
+def _awaited(future: Any, client: Any) -> Result:
+    import asyncio
+
+    deserted = False
+    while True:
+        try:
+            return future.result(_PATIENCE_SECONDS)
+        except (TimeoutError, asyncio.TimeoutError):
+            was_deserted, deserted = deserted, not client.nthreads()
+            if was_deserted and deserted:
+                raise SrlError("the Dask scheduler has no workers") from None

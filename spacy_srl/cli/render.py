@@ -1,0 +1,89 @@
+"""`spacy-srl render`: frames as one HTML page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..batch.chunks import CHUNK_CHARACTERS, chunks_of
+from ..batch.inputs import Inputs
+from ..batch.labeling import RecordLabeler
+from ..batch.outputs import write_bytes
+from ..batch.runs import Tally
+from ..corpus import Report, read_corpus
+from ..errors import SrlError
+from . import options
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+
+def run(
+    files: options.Files = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The page, instead of standard output.")
+    ] = None,
+    model: options.Model = None,
+    input_format: options.InputFormat = None,
+    lines: options.Lines = False,
+    column: options.Column = None,
+    gold: Annotated[
+        bool,
+        typer.Option("--gold", help="The files are a labeled corpus: draw both sets of frames."),
+    ] = False,
+    descriptions: Annotated[
+        bool, typer.Option("--descriptions", help="Put each role's description in its label.")
+    ] = False,
+    title: Annotated[str, typer.Option(help="The page's title.")] = "Semantic roles",
+    quiet: options.Quiet = False,
+) -> None:
+    """Draw semantic roles, one row a predicate. Docs that have frames already keep them."""
+    from ..visualize import stream_page
+
+    if output is not None and output.is_dir():
+        raise SrlError(f"{output} is a folder: name a file, such as {output / 'frames.html'}")
+    if gold and not files:
+        raise SrlError("--gold needs the corpus's files or folders")
+    # A corpus folder's files have endings of their own.
+    format = "text" if gold else input_format
+    inputs = Inputs(files or [], format=format, lines=lines, column=column, output=output)
+    labeler = RecordLabeler(model)
+    with Tally(inputs, quiet) as tally:
+        if gold:
+            docs, references = _beside_gold(files or [], labeler, tally)
+        else:
+            docs, references = _labeled(inputs, labeler, tally), None
+        page = stream_page(docs, gold=references, descriptions=descriptions, title=title)
+        write_bytes((part.encode() for part in page), output)
+
+
+def _labeled(inputs: Inputs, labeler: RecordLabeler, tally: Tally) -> Iterator[Doc]:
+    for chunk in chunks_of(inputs, CHUNK_CHARACTERS):
+        with labeler.memory_zone():
+            docs = labeler.docs(chunk.records)
+            bare = [doc for doc in docs if not doc._.srl]
+            labeler.component.set_annotations(bare, labeler.component.predict(bare))
+            yield from docs
+            tally.add(len(docs), sum(map(len, docs)), chunk.faults, tally.position())
+    tally.check_any_good()
+
+
+def _beside_gold(
+    files: list[Path], labeler: RecordLabeler, tally: Tally
+) -> tuple[Iterator[Doc], Iterator[Doc] | None]:
+    """The model's Docs and the corpus's, which have the same tokens and sentences."""
+    from ..corpus.docbin import sentences_to_docs
+
+    def corpus() -> Iterator[Doc]:
+        report = Report()
+        yield from sentences_to_docs(labeler.nlp.vocab, read_corpus(files, report))
+        for line in report.lines():
+            tally.say(line)
+
+    references, originals = tee(corpus())
+    copies = labeler.nlp.pipe(doc.copy() for doc in originals)
+    return labeler.component.pipe(copies), references
