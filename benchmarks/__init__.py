@@ -1,0 +1,1 @@
+"""Speed and memory, beside a BERT baseline. Run `python -m benchmarks --help`."""
