@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from spacy.tokens import Doc, Span
 
 from .roles import describe_role, describe_roleset, verbnet_role
-from .sentences import _MAX_SENTENCE
+from .sentences import MAX_SENTENCE
 from .storage import extent
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class FrameData:
         first, last = extent([frame.proposition], self.edges[-1])
         start = self.edges[self.sentence_index(first)]
         end = self.edges[self.sentence_index(last) + 1]
-        if end - start > _MAX_SENTENCE:
+        if end - start > MAX_SENTENCE:
             window = frame.sentence
             return window.start, window.end
         return start, end

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from spacy.tokens import Doc, Span
 
 # Repeating a longer run for each of its frames would take quadratic time and space.
-_MAX_SENTENCE = 200
+MAX_SENTENCE = 200
 _RUN_MARGIN = 10
 
 
@@ -24,8 +24,8 @@ def sentences_of(source: Doc | Span) -> Iterator[Span]:
 
 def sentence_around(span: Span) -> Span:
     """The sentence that holds `span` or, in a very long one, a few tokens on each side."""
-    sentence = _widen(span, _MAX_SENTENCE)
-    return sentence if len(sentence) <= _MAX_SENTENCE else _widen(span, _RUN_MARGIN)
+    sentence = _widen(span, MAX_SENTENCE)
+    return sentence if len(sentence) <= MAX_SENTENCE else _widen(span, _RUN_MARGIN)
 
 
 def _widen(span: Span, limit: int) -> Span:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TextIO
 
-from ..corpus.jsonl import _decode
+from ..corpus.jsonl import decode_record
 from ..corpus.sources import Malformed, NumberedLines, quoted
 from ..errors import InputError, SrlError
 from .chunks import MAX_RECORD_CHARACTERS, TOO_LONG, Record
@@ -83,7 +83,7 @@ class Reader:
                 if len(line) > MAX_RECORD_CHARACTERS:
                     raise Malformed(TOO_LONG)
                 if line.strip():
-                    yield self._record(number, *self._fields(_decode(line)))
+                    yield self._record(number, *self._fields(decode_record(line)))
             except Malformed as fault:
                 yield InputError(self.source, number, str(fault))
 
@@ -123,11 +123,11 @@ class Reader:
         from spacy.tokens import DocBin
         from spacy.vocab import Vocab
 
-        from ..corpus.docbin import _check_size
+        from ..corpus.docbin import check_size
 
         content = file.read()
         try:
-            _check_size(content)
+            check_size(content)
             for number, doc in enumerate(DocBin().from_bytes(content).get_docs(Vocab()), 1):
                 id = doc.user_data.get(self.id_column or "id")
                 name: Any = id if _is_id(id) else f"{self.source}:{number}"

@@ -122,7 +122,7 @@ def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
 def read_docbin(path: Path, report: Report | None = None) -> Iterator[Sentence]:
     content = path.read_bytes()
     try:
-        _check_size(content)
+        check_size(content)
         docbin = DocBin().from_bytes(content)
         if len(docbin) and not any(docbin.user_data):
             raise SrlError("holds no frames: save it with DocBin(store_user_data=True)")
@@ -134,7 +134,7 @@ def read_docbin(path: Path, report: Report | None = None) -> Iterator[Sentence]:
         raise InputError(path, None, "not a DocBin, or a damaged one") from None
 
 
-def _check_size(content: bytes) -> None:
+def check_size(content: bytes) -> None:
     unpacker, size = zlib.decompressobj(), 0
     for start in range(0, len(content), 65_536):
         size += len(unpacker.decompress(content[start : start + 65_536]))

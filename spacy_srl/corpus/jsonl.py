@@ -60,11 +60,11 @@ def read_jsonl(path: Path) -> Iterator[Sentence]:
     for number, line in read_lines(path):
         if line.strip():
             with located(path, number):
-                sentences = _sentences(_decode(line))
+                sentences = _sentences(decode_record(line))
             yield from sentences
 
 
-def _decode(line: str) -> Record:
+def decode_record(line: str) -> Record:
     try:
         record = json.loads(line, object_pairs_hook=_without_repeated_keys)
         if _SURROGATE_ESCAPE.search(line):
