@@ -11,7 +11,7 @@ from ..errors import InputError
 # spaCy's own limit for a text.
 MAX_RECORD_CHARACTERS = 1_000_000
 TOO_LONG = f"over {MAX_RECORD_CHARACTERS:,} characters long: split it, or save it as a text file"
-# About one batch of the model's.
+# A few of the model's batches.
 CHUNK_CHARACTERS = 50_000
 # What a record costs beside its text, so that a chunk of empty ones is bounded too.
 _RECORD_WEIGHT = 5

@@ -142,8 +142,9 @@ def _session(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # A pool of ONNX Runtime's own would not survive a fork, so threads take whole batches.
     options.intra_op_num_threads = 1
-    # Shapes differ from call to call, and a plan for each would pile up.
+    # Shapes differ from call to call, so plans and pooled buffers would only pile up.
     options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = False
     return onnxruntime.InferenceSession(
         graph,
         options,
