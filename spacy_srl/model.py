@@ -123,7 +123,9 @@ class SrlModel:
         self, analysis: Analysis, positions: np.ndarray, given: Sequence[str]
     ) -> tuple[Predicates, Proposals | None]:
         options, rows, proposals = analysis.look_at(positions, self.lexicon)
-        return options.choose(self.machines["senses"].predict(rows)[:, 0], given), proposals
+        # The role head's own opinion decides where the corpus had few rolesets, or none.
+        scores = self.machines["senses"].predict(rows)[:, 0] + options.prior(proposals)
+        return options.choose(scores, given), proposals
 
     def _label_batch(
         self, windows: Sequence[Window], given: bool, verbs: bool, threads: int

@@ -20,6 +20,11 @@ from .svm.fitting import fit
 from .syntax.parser import read_parser_folder
 from .windows import window_batches
 
+# With fewer predicates than this, C grows to match, or the SVMs couldn't afford to trust the role
+# head.
+FULL_CORPUS = 20_000
+MOST_BOOST = 20
+
 
 def train_model(sentences: Iterable[Sentence], recipe: Recipe, parser: Path) -> SrlModel:
     """Fit a model on top of the exported parser in the folder `parser`."""
@@ -27,6 +32,10 @@ def train_model(sentences: Iterable[Sentence], recipe: Recipe, parser: Path) -> 
         sentences, trees=recipe.trees == "gold", verbs=recipe.predicates == "verbs"
     )
     model = untrained_model(sentences, recipe, parser)
+    if recipe.is_neural:
+        predicates = sum(len(sentence.propositions) for sentence in sentences)
+        for machine in model.machines.values():
+            machine.attrs["cost"] *= min(max(FULL_CORPUS / (predicates + 1), 1), MOST_BOOST)
     batches, gold = fit_predicates(model, sentences)
     model.labeler.fit(batches, gold)
     return model

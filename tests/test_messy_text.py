@@ -169,6 +169,7 @@ def test_any_tokens_give_sound_frames(nlp, words):
         "The U.S. Senate met .",
         "Wait ... what ? | No ! ! | Stop",
         'He said " go . " | She went .',
+        '" I agree . " said Ann .',
         "( It broke . ) | Nobody cared .",
     ],
 )

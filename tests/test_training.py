@@ -87,7 +87,7 @@ def test_your_own_labels_without_trees(tmp_path, cli):
     nlp = spacy.blank("en")
     nlp.add_pipe("srl_svm", config={"model": str(tmp_path / "model")})
     assert roles(nlp(AWARD), "gave") == [(renamed[label], text) for label, text in AWARD_ROLES]
-    assert nlp(AWARD)._.srl[0].roleset == "give.01"
+    assert [frame.roleset for frame in nlp("It was sold.")._.srl] == ["be.03", "sell.01"]
     # A saved pipeline has its own copy of the model.
     nlp.to_disk(tmp_path / "saved")
     shutil.rmtree(tmp_path / "model")

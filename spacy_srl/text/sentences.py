@@ -54,10 +54,10 @@ def _ends_sentence(words: Sequence[str], stop: int, following: int) -> bool:
         return False
     if word.strip(".!?"):
         return next_word in _OPENERS and len(word) > 2 and word[:-1].lower() != "vs"
-    if word == ".":
+    if word == "." and following == stop + 1:
         abbreviated = stop > 0 and words[stop - 1].lower() in _ABBREVIATIONS
         return not abbreviated or next_word in _OPENERS
     if word.endswith(".") or following > stop + 1:
-        # An ellipsis, or a quoted question, often sits inside a sentence.
+        # An ellipsis, or the end of a quotation, often sits inside a sentence.
         return not next_word[0].islower()
     return True
