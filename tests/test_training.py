@@ -94,6 +94,13 @@ def test_your_own_labels_without_trees(tmp_path, cli):
     assert summary(spacy.load(tmp_path / "saved")(AWARD)) == summary(nlp(AWARD))
 
 
+def test_arguments_that_cannot_be_learned_are_counted():
+    sentences = sample()[:1]
+    sentences[0].propositions = [Proposition(2, "", (Role("A", 0, 2), Role("B", 4, 6)))]
+    with pytest.warns(UserWarning, match="1 of 2 training arguments are no candidates"):
+        train_model(sentences, Recipe(), BUNDLED / "parser")
+
+
 def test_train_overwrites_nothing_but_a_model(tmp_path, cli):
     (tmp_path / "notes.txt").write_text("mine")
     assert "name another folder" in cli("train", SAMPLE / "train.jsonl", tmp_path)[0]

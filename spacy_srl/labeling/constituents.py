@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,6 +25,8 @@ from .sequence import SequenceModel
 
 # The first stage passes a node on if it is at least this likely to be an argument.
 LEAST_TO_PASS = 0.01
+# A few arguments in a hundred are out of reach in any corpus.
+LEAST_REACHED = 0.85
 
 
 @labelers.register("constituents")
@@ -53,6 +56,7 @@ class ConstituentLabeler:
     def fit(self, batches: Sequence[Candidates], gold: Sequence[Frames]) -> None:
         self.fit_tables(batches, gold)
         labels = [batch.gold_labels(frames) for batch, frames in zip(batches, gold, strict=True)]
+        _warn_of_unreachable(labels, gold)
         if self.recipe.identification:
             self.fit_identification(batches, labels)
             passed = [
@@ -122,4 +126,16 @@ class ConstituentLabeler:
             chances[rows, chosen[rows]],
             batch.node[rows],
             self.tables.get("sigmoid"),
+        )
+
+
+def _warn_of_unreachable(labels: Sequence[np.ndarray], gold: Sequence[Frames]) -> None:
+    reached = sum(int((part != "").sum()) for part in labels)
+    total = sum(len(roles) for frames in gold for roles in frames)
+    if reached < LEAST_REACHED * total:
+        warnings.warn(
+            f"{total - reached:,} of {total:,} training arguments are no candidates, and can't be "
+            "learned. Label whole phrases, with their articles and prepositions, or use a recipe "
+            'with candidates = "nodes", which also offers the words inside them',
+            stacklevel=3,
         )
