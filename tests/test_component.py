@@ -1,3 +1,4 @@
+import os
 import pickle
 import subprocess
 import sys
@@ -157,6 +158,13 @@ print(nlp({AWARD!r})._.srl[0].roleset)
 assert not {{"sklearn", "benepar", "transformers"}} & set(sys.modules)
 """
     assert run_python(code) == "give.01"
+
+
+def test_labeling_leaves_no_telemetry_identifier(tmp_path):
+    environment = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    code = "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('srl_svm'); nlp('We ran.')"
+    run_python(code, env=environment)
+    assert not [path for path in tmp_path.rglob("*") if "onnxruntime" in str(path).lower()]
 
 
 def test_kernels_compile_where_nothing_can_be_cached():

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from ..errors import ModelError
@@ -19,6 +18,7 @@ from ..records import Sentence
 from . import categories
 from .cky import best_brackets
 from .forest import Forest, plant, word_offsets
+from .runtime import open_session
 from .spans import CHAIN, ENDS, IMPOSSIBLE, STARTS, span_count, span_number
 from .subwords import Subwords, pack, pad
 
@@ -53,7 +53,7 @@ class Parser:
         flat = categories.numbers(name for chain in chains for name in chain)
         self.chains = pad(flat, list(map(len, chains)))
         self.subwords = Subwords(Tokenizer.from_buffer(files["tokenizer.json"]))
-        self.encoder, self.words, self.role_head = (_session(files[name]) for name in FILES[:3])
+        self.encoder, self.words, self.role_head = (open_session(files[name]) for name in FILES[:3])
         self.known_rolesets: int = inventory["rolesets"]
 
     def read(self, sentences: Sequence[Sentence], threads: int = 1) -> Reading:
@@ -136,22 +136,6 @@ def read_parser_folder(folder: Path) -> tuple[dict[str, bytes], Lexicon]:
             raise ModelError(f"{folder} is not an exported parser: it has no {name}")
     files = {name: (folder / name).read_bytes() for name in FILES}
     return files, Lexicon.load(folder / "lexicon.json")
-
-
-def _session(graph: bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    # A pool of ONNX Runtime's own would not survive a fork, so threads take whole batches.
-    options.intra_op_num_threads = 1
-    # Shapes differ from call to call, so plans and pooled buffers would only pile up.
-    options.enable_mem_pattern = False
-    options.enable_cpu_mem_arena = False
-    return onnxruntime.InferenceSession(
-        graph,
-        options,
-        providers=["CPUExecutionProvider"],
-        # The fused kernel is several times slower than an addition and a layer norm.
-        disabled_optimizers=["SkipLayerNormFusion"],
-    )
 
 
 def _equal_lengths(encoded: Sequence[list[tuple[int, ...]]]) -> list[np.ndarray]:
