@@ -157,16 +157,20 @@ def processes(load: Workload) -> None:
     script = (
         "import json, spacy, sys; nlp = spacy.blank('en'); nlp.add_pipe('srl_svm'); nlp('I ran.');"
         "texts = [json.loads(line)['text'] for line in open(sys.argv[1])];"
-        "sum(1 for _ in nlp.pipe(texts, n_process=int(sys.argv[2])))"
+        "jobs, size = map(int, sys.argv[2:]);"
+        "texts = [' '.join(texts[i : i + size]) for i in range(0, len(texts), size)];"
+        "sum(1 for _ in nlp.pipe(texts, n_process=jobs, batch_size=1000 // size))"
     )
+    python = (sys.executable, "-c", script)
     commands: dict[str, Callable[[object, int], tuple[object, ...]]] = {
-        "n_process": lambda file, count: (sys.executable, "-c", script, file, count),
+        "n_process, 1 sentence a Doc": lambda file, count: (*python, file, count, 1),
+        "n_process, 40 sentences a Doc": lambda file, count: (*python, file, count, 40),
         "--jobs": lambda file, count: (*COMMAND, "label", "-q", "-f", "jsonl", file, "-j", count),
     }
     for name, command in commands.items():
         one, two = (child_seconds(*command(path, count)) for count in (1, 2))
         start = child_seconds(*command(tiny, 1))
-        show(f"{name}: two against one, with start-up", one / two, "x")
+        show(f"{name}: two against one", one / two, "x")
         if min(one, two) > 2 * start:
             show("  less one start-up each", (one - start) / (two - start), "x", "target: 1.7")
     pin(1)

@@ -46,8 +46,8 @@ class Lexicon:
         self.rolesets = rolesets
         self.traits = traits
         self.senses = senses
-        self.senses_of = lru_cache(maxsize=20_000)(self._senses_of)
-        self.numbered_roles = lru_cache(maxsize=20_000)(self._numbered_roles)
+        self.senses_of = lru_cache(maxsize=5_000)(self._senses_of)
+        self.numbered_roles = lru_cache(maxsize=5_000)(self._numbered_roles)
 
     def __reduce__(self) -> tuple:
         return Lexicon, (self.rolesets, self.traits, self.senses)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 # spaCy keeps every word that it has seen. Past this many, a chunk's new ones are forgotten.
-_MAX_VOCABULARY = 50_000
+_MAX_VOCABULARY = 15_000
 # A pipeline serves one chunk at a time, and a Dask worker may have several threads.
 _LOCK = threading.Lock()
 

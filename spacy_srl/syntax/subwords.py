@@ -26,7 +26,7 @@ class Subwords:
         # A user's "[SEP]" is text.
         tokenizer.encode_special_tokens = True
         self.tokenizer = tokenizer
-        self.cut = lru_cache(maxsize=50_000)(self._cut)
+        self.cut = lru_cache(maxsize=12_000)(self._cut)
 
     def _cut(self, word: str) -> tuple[int, ...]:
         ids = self.tokenizer.encode(word, add_special_tokens=False).ids or self.cut("_")

@@ -33,7 +33,7 @@ def words_of(token: str) -> tuple[str, ...]:
     return _words_of(token)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=12_000)
 def _words_of(token: str) -> tuple[str, ...]:
     text = normalize(token)
     parts = text.split()
