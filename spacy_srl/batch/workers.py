@@ -84,7 +84,9 @@ def _on_dask(job: Job, chunks: Iterable[Chunk], scheduler: str) -> Iterator[Resu
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise SrlError("--scheduler needs Dask: pip install 'spacy_srl[dask]'") from None
+        raise SrlError(
+            "--scheduler needs Dask: in the checkout, run pip install '.[dask]'"
+        ) from None
     from concurrent.futures import CancelledError
     from uuid import uuid4
 
