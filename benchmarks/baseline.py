@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from spacy_srl.preparation import is_verb
 from spacy_srl.records import Sentence
 
 NAME = "google-bert/bert-base-uncased"
@@ -15,7 +16,7 @@ BATCH_SIZE = 32
 
 def verb_count(sentence: Sentence) -> int:
     """The gold verb predicates. Modals, on which AllenNLP spends a pass too, aren't counted."""
-    return sum(proposition.tag[:1] in ("V", "") for proposition in sentence.propositions)
+    return sum(map(is_verb, sentence.propositions))
 
 
 class Baseline:

@@ -8,15 +8,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
 from .entities import add_entities
 from .errors import ModelError, SrlError
 from .pipelines import labeler_of, load_pipeline
 from .records import Proposition, Role
-from .text.doc_text import DocText
+from .text.doc_text import DocText, mark_sentences
 
 JsonDict = dict[str, Any]
 
@@ -80,7 +78,7 @@ class Predictor:
         return json.dumps(outputs) + "\n"
 
     def _label(self, docs: Sequence[Doc]) -> list[list[Proposition]]:
-        texts = [DocText(_as_one_sentence(doc)) for doc in docs]
+        texts = [DocText(mark_sentences(doc)) for doc in docs]
         sentences = [sentence for text in texts for sentence in text.sentences]
         add_entities(sentences, self._model.recipe, self.nlp)
         found = iter(self._model.label(sentences, verbs=True))
@@ -91,13 +89,6 @@ def _sentence_of(item: Mapping[str, Any]) -> str:
     if not isinstance(item, Mapping) or not isinstance(item.get("sentence"), str):
         raise SrlError(f'expected {{"sentence": "some text"}}, but got {item!r:.80}')
     return item["sentence"]
-
-
-def _as_one_sentence(doc: Doc) -> Doc:
-    marks = np.full((len(doc), 1), -1, dtype=np.int64)
-    marks[:1] = 1
-    unsigned: Any = marks.view(np.uint64)
-    return doc.from_array([SENT_START], unsigned) if len(doc) else doc
 
 
 def _without_white_space(tokens: list[str], verbs: list[Proposition]) -> JsonDict:

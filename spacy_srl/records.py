@@ -5,9 +5,13 @@ Positions count tokens from zero, and `end` is exclusive.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+# The numbered arguments, as opposed to modifiers.
+CORE = re.compile(r"ARG[0-9A]")
 
 
 class Role(NamedTuple):

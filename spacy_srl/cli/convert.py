@@ -14,14 +14,13 @@ from ..corpus.formats import ENDINGS, writer_for
 from ..corpus.report import counted
 from ..errors import SrlError
 from ..records import Sentence
+from . import options
 
 
 def run(
     inputs: Annotated[list[Path], typer.Argument(help="Corpus files or folders.")],
     output: Annotated[Path, typer.Argument(help="A .spacy, .jsonl, .conll or .props file.")],
-    treebank: Annotated[
-        Path | None, typer.Option(help="The folder of trees for pointers and skeletons.")
-    ] = None,
+    treebank: options.Treebank = None,
     format: Annotated[
         str | None, typer.Option(help=f"The inputs' format: {', '.join(ENDINGS)}.")
     ] = None,

@@ -12,18 +12,17 @@ from ..corpus import Report, read_corpus
 from ..errors import SrlError
 from ..files import replacing
 from ..scoring import score_propositions
+from . import options
 
 
 def run(
     corpora: Annotated[list[Path], typer.Argument(help="Files or folders, in any corpus format.")],
-    model: Annotated[Path | None, typer.Option(help="Your model, not the bundled one.")] = None,
+    model: options.Model = None,
     end_to_end: Annotated[bool, typer.Option(help="Let the model find the predicates.")] = False,
     gold_trees: Annotated[bool, typer.Option(help="Use the corpus's trees and tags.")] = False,
     oracle_senses: Annotated[bool, typer.Option(help="Use the corpus's rolesets.")] = False,
     verbs: Annotated[bool, typer.Option(help="Score verbs only.")] = False,
-    treebank: Annotated[
-        Path | None, typer.Option(help="The folder of trees for pointers and skeletons.")
-    ] = None,
+    treebank: options.Treebank = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     output: Annotated[Path | None, typer.Option(help="Also write the JSON here.")] = None,
 ) -> None:

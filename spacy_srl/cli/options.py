@@ -1,4 +1,4 @@
-"""The options that `label` and `render` share."""
+"""The options that several commands share."""
 
 from __future__ import annotations
 
@@ -20,5 +20,8 @@ Lines = Annotated[
 ]
 Column = Annotated[
     str | None, typer.Option(help='The CSV column or JSON field with the text, if not "text".')
+]
+Treebank = Annotated[
+    Path | None, typer.Option(help="The folder of trees for pointers and skeletons.")
 ]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]

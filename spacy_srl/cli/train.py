@@ -11,6 +11,7 @@ from ..corpus import Report, read_corpus
 from ..errors import SrlError
 from ..files import replacing
 from ..recipe import Recipe
+from . import options
 
 
 def run(
@@ -21,9 +22,7 @@ def run(
     parser: Annotated[
         Path | None, typer.Option(help="An exported parser, instead of the bundled one.")
     ] = None,
-    treebank: Annotated[
-        Path | None, typer.Option(help="The folder of trees for pointers and skeletons.")
-    ] = None,
+    treebank: options.Treebank = None,
 ) -> None:
     """Fit a model, which spacy.load and the component's `model` setting both open."""
     from ..pipelines import labeler_of, pipeline_from

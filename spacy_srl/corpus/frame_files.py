@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from ..errors import InputError
-from ..records import Role, Sentence
+from ..records import CORE, Role, Sentence
 from .labels import build_proposition, in_text_order, normalize_label, overlap
 from .report import Report
 from .sources import Malformed, read_archive
@@ -20,7 +20,6 @@ from .treebank import unescape_word
 # *, *trace*, *PRO*-1, [*T*-2], [*-1]-1, *?* and the null complementiser, *0* or [0].
 _TRACE = re.compile(r"\[?\*(?:[A-Za-z0?]+\*)?(?:-\d+)?(?:\]+(?:-\d+)?)?|\[0\](?:-\d+)?")
 _ANTECEDENT_END = re.compile(r"\]{1,3}-\d+$")
-_NUMBERED = re.compile(r"ARG[0-9A]")
 _EXAMPLE = re.compile(rb"<example\b(?:(?!<example\b).)*?</example>", re.DOTALL)
 _AUXILIARY = re.compile("to|will|be|been|being|am|is|are|was|were|has|have|had", re.IGNORECASE)
 
@@ -206,7 +205,7 @@ def _with_continuations(roles: list[Role]) -> Iterator[Role]:
     for role in in_text_order(dict.fromkeys(roles)):
         label = role.label.replace("R-C-", "R-")
         yield role._replace(label=f"C-{label}" if label in seen else label)
-        if _NUMBERED.fullmatch(label):
+        if CORE.fullmatch(label):
             seen.add(label)
 
 

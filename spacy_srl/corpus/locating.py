@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
+from ..text.tokenizer import english_tokenizer
 from .sources import MAX_SENTENCE_WORDS, Malformed, quoted
 
 Span = tuple[int, int]
@@ -22,13 +23,6 @@ def whole_number(value: Any) -> int | None:
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return value if isinstance(value, int) and not isinstance(value, bool) else None
-
-
-@cache
-def _tokenizer() -> Any:
-    import spacy
-
-    return spacy.blank("en").tokenizer
 
 
 class Locator:
@@ -151,7 +145,9 @@ def _tokenize(text: str) -> list[str]:
         raise Malformed(f'"text" has over {MAX_SENTENCE_WORDS:,} words')
     words: list[str] = []
     for run in runs:
-        words += [run] if len(run) > _MAX_RUN else [token.text for token in _tokenizer()(run)]
+        words += (
+            [run] if len(run) > _MAX_RUN else [token.text for token in english_tokenizer()(run)]
+        )
     return words
 
 

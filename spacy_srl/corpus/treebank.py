@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..records import Bracket, Tree
+from ..text.normalize import BRACKET_ESCAPES
 from .sources import MAX_SENTENCE_WORDS, Malformed, ending, located, plain_name, quoted, read_lines
 
 # Treebank trees are at most about 40 deep.
@@ -19,14 +20,13 @@ TRACE_TAG = "-NONE-"
 TREE_ENDINGS = (".mrg", ".parse", ".tree")
 ROOT_LABELS = ("", "TOP", "ROOT", "S1")
 
-_ESCAPED = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPE = re.compile(r"-[LR][RSC]B-|\\[/*]|^/[.?-]$")
 _TREE_TOKEN = re.compile(r"[()]|[^() \t\r\n]+")
 
 
 def unescape_word(word: str) -> str:
     """The real characters of a treebank token: `(` for `-LRB-`, `1/2` for `1\\/2`."""
-    return _ESCAPE.sub(lambda match: _ESCAPED.get(match[0], match[0][1:]), word)
+    return _ESCAPE.sub(lambda match: BRACKET_ESCAPES.get(match[0], match[0][1:]), word)
 
 
 def escape_word(word: str) -> str:

@@ -8,9 +8,10 @@ from functools import lru_cache
 import numpy as np
 
 from ..compiled import compiled
+from ..records import CORE
 from ..registry import decoders
 from .candidates import Candidates
-from .sequence import CORE, SequenceModel, best_sequence
+from .sequence import SequenceModel, best_sequence
 
 # For the best F1, an argument is worth keeping from about half that F1 upward.
 LEAST_PROBABILITY = 0.43

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..records import Role
+from ..records import CORE, Role
 
 # The SVM's probabilities hold the labels' priors already, so the model counts for less.
 MODEL_WEIGHT = 0.15
 # Labels that a node brings into the lattice, beside "no argument".
 BEST_LABELS = 2
 START, PREDICATE, STOP = "<", "V", ">"
-CORE = re.compile(r"ARG[0-9A]")
 
 
 class SequenceModel:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import Any
 
 from ..errors import SrlError
 from ..text.normalize import plain_words
 from ..text.sentences import sentence_starts
+from ..text.tokenizer import english_tokenizer
 from .held_out import HeldOut
 
 # Public domain, CC BY 4.0 or under WordNet's licence; CREDITS.md has the details.
@@ -55,7 +54,7 @@ def cut_sentences(passages: Iterable[str], held_out: HeldOut) -> list[str]:
     """Sentences as the component would see them, with spaces between their words."""
     rng = random.Random(0)
     sentences = []
-    for doc in _tokenizer().pipe(" ".join(passage.split()) for passage in passages):
+    for doc in english_tokenizer().pipe(" ".join(passage.split()) for passage in passages):
         words = [word.replace(" ", "") for word in plain_words([token.text for token in doc])]
         starts = sentence_starts(words, [bool(token.whitespace_) for token in doc])
         for start, end in zip(starts, [*starts[1:], len(words)], strict=False):
@@ -65,10 +64,3 @@ def cut_sentences(passages: Iterable[str], held_out: HeldOut) -> list[str]:
             if 0 < len(sentence) <= _LONGEST and not held_out.repeats(sentence):
                 sentences.append(" ".join(sentence))
     return sentences
-
-
-@cache
-def _tokenizer() -> Any:
-    import spacy
-
-    return spacy.blank("en").tokenizer

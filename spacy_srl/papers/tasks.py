@@ -11,9 +11,8 @@ import numpy as np
 from ..labeling.candidates import Candidates
 from ..labeling.constituents import ConstituentLabeler
 from ..labeling.labeler import Frames
-from ..labeling.sequence import CORE
 from ..model import SrlModel
-from ..records import Proposition, Role, Sentence
+from ..records import CORE, Proposition, Role, Sentence
 from ..registry import decoders
 from ..scoring import Counts, score_propositions
 from ..training import fit_predicates

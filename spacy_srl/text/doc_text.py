@@ -43,6 +43,16 @@ def _words_of(token: str) -> tuple[str, ...]:
     return tuple(shorten(word) for part in parts for word in _CLITIC.split(part))
 
 
+def mark_sentences(doc: Doc, starts: Sequence[int] = ()) -> Doc:
+    """Start a sentence at the first token and at each of `starts`, and nowhere else."""
+    if not len(doc):
+        return doc
+    marks: Any = np.full(len(doc), -1, dtype=np.int64)
+    marks[[0, *starts]] = 1
+    # Setting each token's is_sent_start would scan the whole Doc every time.
+    return doc.from_array([SENT_START], marks.view(np.uint64))
+
+
 class DocText:
     """The Doc's `sentences`. Where it has no sentence boundaries, it is given some.
 
@@ -62,7 +72,7 @@ class DocText:
             starts = self._given_starts(texts, words)
         else:
             starts = self._punctuated_starts(texts, words)
-            self._mark(starts)
+            mark_sentences(doc, [self.tokens[start] for start in starts])
         self.edges = sorted({0, *starts, len(words)})
         self.sentences = [Sentence(words[start:end]) for start, end in pairwise(self.edges)]
         self._add_predicates(predicates, pieces)
@@ -106,12 +116,6 @@ class DocText:
         starts = sentence_starts(words, [spaces[token] for token in self.tokens], paragraphs)
         tokens = self.tokens
         return [start for start in starts[1:] if tokens[start - 1] != tokens[start]]
-
-    def _mark(self, starts: list[int]) -> None:
-        marks: Any = np.full(len(self.doc), -1, dtype=np.int64)
-        marks[[0, *(self.tokens[start] for start in starts)]] = 1
-        # Setting each token's is_sent_start would scan the whole Doc every time.
-        self.doc.from_array([SENT_START], marks.view(np.uint64))
 
     def _add_predicates(self, predicates: Iterable[int], pieces: list[tuple[str, ...]]) -> None:
         chosen = list(predicates)

@@ -8,16 +8,15 @@ import unicodedata
 # Longer words are URLs or noise, and their two ends say all that a model can use.
 MAX_WORD_LENGTH = 64
 
-_ESCAPES = {
+BRACKET_ESCAPES = {
     "-LRB-": "(",
     "-RRB-": ")",
     "-LSB-": "[",
     "-RSB-": "]",
     "-LCB-": "{",
     "-RCB-": "}",
-    "``": '"',
-    "''": '"',
 }
+_ESCAPES = {**BRACKET_ESCAPES, "``": '"', "''": '"'}
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("‘’‚‛‹›`´ʼ", "'"),
