@@ -11,10 +11,10 @@ from typing import Annotated
 import typer
 
 from spacy_srl.corpus import read_corpus
-from spacy_srl.evaluation import Labeled, calibration_error, evaluate, predictions
-from spacy_srl.model import SrlModel
-from spacy_srl.pipelines import labeler_of, load_pipeline
-from spacy_srl.preparation import prepared
+from spacy_srl.model.evaluation import Labeled, calibration_error, evaluate, predictions
+from spacy_srl.model.preparation import prepared
+from spacy_srl.model.srl_model import SrlModel
+from spacy_srl.pipeline.loading import labeler_of, load_pipeline
 from spacy_srl.records import Proposition, Sentence, Tree
 from spacy_srl.scoring import Counts, score_propositions
 from spacy_srl.syntax.spans import MAX_WORDS

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_srl.preparation import is_verb
+from spacy_srl.model.preparation import is_verb
 from spacy_srl.records import Sentence
 
 NAME = "google-bert/bert-base-uncased"

@@ -14,11 +14,11 @@ from typing import Any
 import spacy
 
 import spacy_srl
-from spacy_srl.batch import labeling
-from spacy_srl.batch.formats import ENDING_OF_FORMAT
+from spacy_srl.batch import job
+from spacy_srl.batch.writers import ENDING_OF_FORMAT
 from spacy_srl.cli import build_app
-from spacy_srl.component import BUNDLED
 from spacy_srl.corpus.jsonl import write_jsonl
+from spacy_srl.util.bundled import BUNDLED
 
 from .measuring import COMMAND, CPUS, child_megabytes, child_seconds, pin, seconds, show
 from .workload import WARM_UP, Workload, fresh_pipeline, raw_text, word_count
@@ -97,7 +97,7 @@ def interfaces(load: Workload) -> None:
     for format, ending in ENDING_OF_FORMAT.items():
         options = ("-q", "--model", BUNDLED, "-f", format, "-o", load.scratch / f"out{ending}")
         fresh_pipeline()
-        labeling._labeler.cache_clear()
+        job._labeler.cache_clear()
         _command("label", load.jsonl([WARM_UP], "warm"), *options)
         times[f"label --format {format}"] = _command("label", path, *options)
     for name, spent in times.items():

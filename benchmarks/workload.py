@@ -10,11 +10,11 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from spacy_srl.component import BUNDLED
 from spacy_srl.corpus import read_corpus
-from spacy_srl.pipelines import load_pipeline
+from spacy_srl.doc.words import _words_of
+from spacy_srl.pipeline.loading import load_pipeline
 from spacy_srl.records import Sentence
-from spacy_srl.text import doc_text
+from spacy_srl.util.bundled import BUNDLED
 
 WARM_UP = "Before the rain began, the old farmer had turned down two offers that were made in May."
 
@@ -30,7 +30,7 @@ def word_count(sentences: Iterable[Sentence]) -> int:
 
 def fresh_pipeline() -> Language:
     """Warmed up, but with no word of the corpus in the tokenizer's or the model's caches."""
-    doc_text._words_of.cache_clear()
+    _words_of.cache_clear()
     # Naming the folder loads a model of its own, where the default one is shared.
     nlp = load_pipeline(BUNDLED)
     list(nlp.pipe([WARM_UP] * 20))

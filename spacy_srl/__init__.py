@@ -9,16 +9,16 @@ from typing import Any
 _MODULE_OF = {
     "Argument": "frames",
     "Frame": "frames",
-    "Predictor": "predictor",
+    "Predictor": "pipeline.allennlp",
     "SrlError": "errors",
     "argument_rows": "export",
-    "describe_role": "roles",
+    "describe_role": "rolesets.descriptions",
     "frame_dicts": "export",
     "frame_rows": "export",
     "render": "visualize",
     "stream_page": "visualize",
     "to_span_group": "export",
-    "use_frame_files": "roles",
+    "use_frame_files": "rolesets.installed",
 }
 __all__ = list(_MODULE_OF)
 

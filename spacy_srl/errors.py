@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -25,3 +27,26 @@ class InputError(SrlError):
 
 class ModelError(SrlError):
     """A model that is missing, damaged or in a newer format."""
+
+
+class Malformed(ValueError):
+    """A fault found by code that doesn't know the file. `offset` counts lines into the record."""
+
+    def __init__(self, cause: str, offset: int = 0) -> None:
+        super().__init__(cause)
+        self.offset = offset
+
+
+@contextmanager
+def located(path: Path | str, line: int) -> Iterator[None]:
+    """Give a Malformed fault the file and the line of its record."""
+    try:
+        yield
+    except Malformed as fault:
+        raise InputError(path, line + fault.offset, str(fault)) from None
+
+
+def quoted(value: object) -> str:
+    """A value from a file, short and with control characters escaped, for a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

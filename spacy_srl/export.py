@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
-from .frame_data import FrameData, Row
-from .frames import Frame, frames_of
-from .roles import MODIFIER_NAMES, base_label
+from .frames import Frame, FrameData, Row, frames_of
+from .labels import base_label
+from .rolesets.descriptions import MODIFIER_NAMES
 
 _PREDICATE_COLUMNS = ("predicate", "roleset", "pos", "predicate_start_char", "predicate_end_char")
 _ARGUMENT_FIELDS = (

@@ -6,10 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import zip_longest
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from .corpus.labels import UNKNOWN_SENSE, in_text_order, short_label, verb_roles
 from .errors import SrlError
+from .labels import (
+    has_sense,
+    join_continuations,
+    short_label,
+    verb_roles,
+)
 from .records import Proposition, Role
 
 Item = TypeVar("Item")
@@ -112,33 +117,6 @@ class Scores:
         )
 
 
-class WholeArgument(NamedTuple):
-    label: str
-    pieces: tuple[Role, ...]
-
-    @property
-    def spans(self) -> tuple[tuple[int, int], ...]:
-        return tuple((piece.start, piece.end) for piece in self.pieces)
-
-
-def join_continuations(roles: Iterable[Role]) -> list[WholeArgument]:
-    """Join each `C-X` to the latest `X`, or make it an `X` if there is none.
-
-    >>> [whole.spans for whole in join_continuations([Role("ARG1", 0, 2), Role("C-ARG1", 4, 6)])]
-    [((0, 2), (4, 6))]
-    """
-    arguments: list[tuple[str, list[Role]]] = []
-    latest: dict[str, list[Role]] = {}
-    for role in in_text_order(roles):
-        label = role.label.removeprefix("C-")
-        if label != role.label and label in latest:
-            latest[label].append(role)
-        else:
-            latest[label] = [role]
-            arguments.append((label, latest[label]))
-    return [WholeArgument(label, tuple(pieces)) for label, pieces in arguments]
-
-
 def score_propositions(
     gold: Iterable[Sequence[Proposition]],
     predicted: Iterable[Sequence[Proposition]],
@@ -190,10 +168,6 @@ def score_targets(
     scores.verb = Counts(**tallies.pop("V", Counter()))
     scores.by_label = {label: Counts(**tallies[label]) for label in sorted(tallies)}
     return scores
-
-
-def has_sense(proposition: Proposition) -> bool:
-    return proposition.roleset.rpartition(".")[2] not in ("", UNKNOWN_SENSE)
 
 
 def targets_of(propositions: Sequence[Proposition]) -> Targets:

@@ -14,11 +14,12 @@ from itertools import zip_longest
 from spacy.tokens import Doc, Span
 from spacy.util import is_in_jupyter
 
+from .doc.context import sentences_of
 from .errors import SrlError
 from .frames import Frame, frames_of
+from .labels import base_label
 from .records import Role
-from .roles import base_label, describe_role, verbnet_role
-from .sentences import sentences_of
+from .rolesets.descriptions import describe_role, verbnet_role
 
 Source = Doc | Span
 

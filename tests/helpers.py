@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from spacy_srl.candidates.predicates import Predicates
 from spacy_srl.corpus.treebank import parse_trees
-from spacy_srl.labeling.predicates import Predicates
 from spacy_srl.records import Sentence
 from spacy_srl.syntax.forest import plant
 

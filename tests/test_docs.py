@@ -24,7 +24,7 @@ def test_page(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name", ["text.normalize", "text.sentences", "text.morphology", "svm.machine"]
+    "name", ["text.normalize", "text.sentences", "rolesets.morphology", "svm.machine"]
 )
 def test_docstrings(name):
     failed, attempted = doctest.testmod(importlib.import_module(f"spacy_srl.{name}"))

@@ -18,7 +18,7 @@ NLP.add_pipe("sentencizer")
 
 @pytest.fixture(autouse=True)
 def no_frame_files(monkeypatch):
-    monkeypatch.setattr("spacy_srl.roles.find_roleset", lambda roleset: None)
+    monkeypatch.setattr("spacy_srl.rolesets.descriptions.find_roleset", lambda roleset: None)
 
 
 @pytest.fixture

@@ -3,8 +3,9 @@ from corpus_strategies import propositions
 from hypothesis import given
 
 from spacy_srl.errors import SrlError
+from spacy_srl.labels import join_continuations
 from spacy_srl.records import Proposition, Role
-from spacy_srl.scoring import Counts, join_continuations, score_propositions
+from spacy_srl.scoring import Counts, score_propositions
 
 
 def frame(*roles, predicate=9, roleset="a.01", particles=()):

@@ -29,7 +29,7 @@ MARKUP = "\"'><img src=x onerror=alert(1)>&amp;"
 
 @pytest.fixture(autouse=True)
 def no_frame_files(monkeypatch):
-    monkeypatch.setattr("spacy_srl.roles.find_roleset", lambda roleset: None)
+    monkeypatch.setattr("spacy_srl.rolesets.descriptions.find_roleset", lambda roleset: None)
 
 
 def labeled(*propositions):

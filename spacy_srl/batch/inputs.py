@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..corpus.report import Report
-from ..corpus.sources import Malformed, ending
-from ..errors import InputError, SrlError
+from ..corpus.sources import ending
+from ..errors import InputError, Malformed, SrlError
 from .readers import Items, Reader
 
 STDIN = Path("-")

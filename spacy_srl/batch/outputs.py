@@ -12,9 +12,9 @@ from typing import Any
 
 from ..corpus.sources import ending
 from ..errors import SrlError
-from ..files import replacing
-from .formats import ENDING_OF_FORMAT, header
+from ..util.files import replacing
 from .terminal import neutralized
+from .writers import ENDING_OF_FORMAT, header
 
 
 def is_folder(output: str) -> bool:

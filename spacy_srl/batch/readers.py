@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, TextIO
 
 from ..corpus.jsonl import decode_record
-from ..corpus.sources import Malformed, NumberedLines, quoted
-from ..errors import InputError, SrlError
-from .chunks import MAX_RECORD_CHARACTERS, TOO_LONG, Record
+from ..corpus.sources import NumberedLines
+from ..errors import InputError, Malformed, SrlError, quoted
+from .csv_input import find_header, rows_of
+from .messages import MAX_RECORD_CHARACTERS, TOO_LONG, Record
 from .paragraphs import pieces_of
-from .tables import find_header, rows_of
 
 Items = Iterator[Record | InputError]
 

@@ -13,10 +13,10 @@ from types import TracebackType
 
 from ..corpus.report import counted
 from ..errors import SrlError
-from ..progress import progress
-from .chunks import CHUNK_CHARACTERS, Chunk, Result, chunks_of
+from ..util.progress import progress
 from .inputs import Inputs
-from .labeling import Job
+from .job import Job
+from .messages import CHUNK_CHARACTERS, Chunk, Result, chunks_of
 from .outputs import write_format
 from .shards import ShardFolder
 from .terminal import one_line

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, SrlError
-from .chunks import Result
-from .formats import ENDING_OF_FORMAT
 from .inputs import MANIFEST, Inputs
-from .labeling import Job, checksum, versions
+from .job import Job, checksum, versions
+from .messages import Result
 from .outputs import write_bytes, write_format
+from .writers import ENDING_OF_FORMAT
 
 # Changes when the same input would be cut into other shards.
 VERSION = 1

@@ -28,7 +28,7 @@ def one_line(text: str) -> str:
 
 def terminal_view(labeled: Labeled, heading: bool, colour: bool) -> str:
     """Each sentence, and under it its frames, bar auxiliaries, one argument a line."""
-    from ..roles import base_label
+    from ..labels import base_label
 
     def paint(text: str, code: str) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if colour else text

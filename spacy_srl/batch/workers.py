@@ -12,8 +12,8 @@ from functools import partial
 from typing import Any
 
 from ..errors import SrlError
-from .chunks import Chunk, Result
-from .labeling import Job, label_chunk, versions
+from .job import Job, label_chunk, versions
+from .messages import Chunk, Result
 
 # Enough to keep a worker busy while an earlier chunk is awaited, and no more in memory.
 _CHUNKS_A_WORKER = 3

@@ -11,8 +11,8 @@ import typer
 from ..corpus import Report, read_corpus
 from ..corpus.ewt import read_ewt
 from ..errors import InputError, SrlError
-from ..files import replacing
 from ..records import Sentence
+from ..util.files import replacing
 from .convert import write_with_progress
 
 ARCHIVES = ("propbank-release.tar.gz", "UD_English-EWT.tar.gz")

@@ -12,7 +12,7 @@ import typer
 from tqdm import tqdm
 
 from ..errors import InputError, SrlError
-from ..frame_folder import SETTING, check_replaceable, frame_folder, install_archive
+from ..rolesets.installed import SETTING, check_replaceable, frame_folder, install_archive
 
 COMMIT = "c66e0ccf28b53f00051b187db83e937b5bee2e32"
 URL = f"https://github.com/propbank/propbank-frames/archive/{COMMIT}.tar.gz"

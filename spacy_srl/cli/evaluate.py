@@ -10,8 +10,8 @@ import typer
 
 from ..corpus import Report, read_corpus
 from ..errors import SrlError
-from ..files import replacing
 from ..scoring import score_propositions
+from ..util.files import replacing
 from . import options
 
 
@@ -27,9 +27,9 @@ def run(
     output: Annotated[Path | None, typer.Option(help="Also write the JSON here.")] = None,
 ) -> None:
     """Score a model on gold tokens and sentences, by default with the predicates given."""
-    from ..entities import add_entities
-    from ..evaluation import calibration_error, predictions
-    from ..pipelines import labeler_of, load_pipeline
+    from ..model.evaluation import calibration_error, predictions
+    from ..pipeline.entities import add_entities
+    from ..pipeline.loading import labeler_of, load_pipeline
 
     report = Report()
     sentences = list(read_corpus(corpora, report, treebank=treebank))

@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from ..batch.formats import ENDING_OF_FORMAT
 from ..batch.inputs import Inputs
-from ..batch.labeling import Job
+from ..batch.job import Job
 from ..batch.outputs import is_folder, output_format
 from ..batch.runs import Run, Tally
+from ..batch.writers import ENDING_OF_FORMAT
 from ..corpus.report import counted
 from ..errors import SrlError
 from . import options

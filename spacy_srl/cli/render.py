@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..batch.chunks import CHUNK_CHARACTERS, chunks_of
 from ..batch.inputs import Inputs
-from ..batch.labeling import RecordLabeler
+from ..batch.job import RecordLabeler
+from ..batch.messages import CHUNK_CHARACTERS, chunks_of
 from ..batch.outputs import write_bytes
 from ..batch.runs import Tally
 from ..corpus import Report, read_corpus

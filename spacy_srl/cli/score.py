@@ -15,8 +15,8 @@ from ..corpus.columns import find_targets, parse_roles, read_blocks
 from ..corpus.conll import has_positions, split_at_targets
 from ..corpus.formats import COLUMN_FORMATS, detect_format
 from ..corpus.report import counted
-from ..corpus.sources import located, read_lines
-from ..errors import InputError
+from ..corpus.sources import read_lines
+from ..errors import InputError, located
 from ..scoring import Targets, score_targets, targets_of
 
 

@@ -9,8 +9,8 @@ import typer
 
 from ..corpus import Report, read_corpus
 from ..errors import SrlError
-from ..files import replacing
 from ..recipe import Recipe
+from ..util.files import replacing
 from . import options
 
 
@@ -25,7 +25,7 @@ def run(
     treebank: options.Treebank = None,
 ) -> None:
     """Fit a model, which spacy.load and the component's `model` setting both open."""
-    from ..pipelines import labeler_of, pipeline_from
+    from ..pipeline.loading import labeler_of, pipeline_from
 
     _check_replaceable(output)
     nlp, settings = pipeline_from(config)

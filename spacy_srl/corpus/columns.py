@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, Malformed, quoted
+from ..labels import normalize_label, overlap
 from ..records import Bracket, Role
-from .labels import normalize_label, overlap
 from .report import counted
-from .sources import MAX_SENTENCE_WORDS, Malformed, quoted
+from .sources import MAX_SENTENCE_WORDS
 from .treebank import MAX_DEPTH
 
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")

@@ -11,12 +11,12 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import InputError, Malformed, located, quoted
+from ..labels import UNKNOWN_SENSE, build_proposition
 from ..records import Bracket, Proposition, Sentence, Tree
 from .columns import Block, find_targets, holds_spans, parse_roles, parse_spans, read_blocks
-from .labels import UNKNOWN_SENSE, build_proposition
 from .report import Report
-from .sources import Malformed, NumberedLines, document_name, located, quoted, read_lines
+from .sources import NumberedLines, document_name, read_lines
 from .treebank import escape_word, plain_tree, unescape_word
 
 Column = Sequence[str]

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import SrlError
-from ..files import replacing
+from ..errors import SrlError, quoted
+from ..labels import UNKNOWN_SENSE, overlap, short_label, verb_roles
 from ..records import Bracket, Proposition, Sentence
+from ..util.files import replacing
 from .columns import format_spans
-from .labels import UNKNOWN_SENSE, overlap, short_label, verb_roles
-from .sources import open_for_writing, quoted
+from .sources import open_for_writing
 from .treebank import escape_word
 
 

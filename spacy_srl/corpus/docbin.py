@@ -11,10 +11,10 @@ from typing import Any
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
+from ..doc.storage import load_propositions, store_propositions
 from ..errors import InputError, SrlError
-from ..files import replacing
 from ..records import Bracket, Proposition, Sentence, Tree
-from ..storage import load_propositions, store_propositions
+from ..util.files import replacing
 from .report import Report
 from .splitting import split_sentence
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from ..errors import InputError
+from ..errors import InputError, Malformed
+from ..labels import build_proposition, in_text_order, normalize_label, overlap
 from ..records import CORE, Role, Sentence
-from .labels import build_proposition, in_text_order, normalize_label, overlap
 from .report import Report
-from .sources import Malformed, read_archive
+from .sources import read_archive
 from .treebank import unescape_word
 
 # *, *trace*, *PRO*-1, [*T*-2], [*-1]-1, *?* and the null complementiser, *0* or [0].

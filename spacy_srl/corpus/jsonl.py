@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..files import replacing
+from ..errors import Malformed, located, quoted
+from ..labels import VERB_LABELS, build_proposition, normalize_label, overlap
 from ..records import Proposition, Role, Sentence, Tree
-from .labels import VERB_LABELS, build_proposition, normalize_label, overlap
+from ..util.files import replacing
 from .locating import Locator, whole_number
-from .sources import MAX_SENTENCE_WORDS, Malformed, located, open_for_writing, quoted, read_lines
+from .sources import MAX_SENTENCE_WORDS, open_for_writing, read_lines
 from .splitting import split_sentence
 from .treebank import format_tree, parse_trees
 

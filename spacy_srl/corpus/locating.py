@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
+from ..errors import Malformed, quoted
 from ..text.tokenizer import english_tokenizer
-from .sources import MAX_SENTENCE_WORDS, Malformed, quoted
+from .sources import MAX_SENTENCE_WORDS
 
 Span = tuple[int, int]
 

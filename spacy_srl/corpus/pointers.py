@@ -12,11 +12,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from ..errors import Malformed, located, quoted
+from ..labels import build_proposition, runs
 from ..records import Proposition, Role, Sentence
-from .labels import build_proposition, runs
 from .report import Report
 from .selection import NOT_CHOSEN
-from .sources import Malformed, located, quoted, read_lines
+from .sources import read_lines
 from .treebank import TRACE_TAG, FullTree, Node, Treebank
 
 _NUMBER = "[0-9]{1,9}"

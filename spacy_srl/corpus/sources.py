@@ -6,7 +6,6 @@ import gzip
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import TextIO
 
@@ -18,29 +17,6 @@ MAX_MEMBER_BYTES = 50_000_000
 MAX_SENTENCE_WORDS = 100_000
 
 NumberedLines = Iterator[tuple[int, str]]
-
-
-class Malformed(ValueError):
-    """A fault found by code that doesn't know the file. `offset` counts lines into the record."""
-
-    def __init__(self, cause: str, offset: int = 0) -> None:
-        super().__init__(cause)
-        self.offset = offset
-
-
-@contextmanager
-def located(path: Path | str, line: int) -> Iterator[None]:
-    """Give a Malformed fault the file and the line of its record."""
-    try:
-        yield
-    except Malformed as fault:
-        raise InputError(path, line + fault.offset, str(fault)) from None
-
-
-def quoted(value: object) -> str:
-    """A value from a file, short and with control characters escaped, for a message."""
-    text = repr(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
 
 
 def plain_name(path: Path) -> str:

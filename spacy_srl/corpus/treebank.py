@@ -9,10 +9,10 @@ from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
-from ..errors import InputError
+from ..errors import InputError, Malformed, located, quoted
 from ..records import Bracket, Tree
 from ..text.normalize import BRACKET_ESCAPES
-from .sources import MAX_SENTENCE_WORDS, Malformed, ending, located, plain_name, quoted, read_lines
+from .sources import MAX_SENTENCE_WORDS, ending, plain_name, read_lines
 
 # Treebank trees are at most about 40 deep.
 MAX_DEPTH = 500

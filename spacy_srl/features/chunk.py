@@ -11,7 +11,7 @@ from ..syntax.forest import hashes
 from .word_classes import SEMANTIC_CLASSES
 
 if TYPE_CHECKING:
-    from ..syntax.chunks import Chunks
+    from ..candidates.chunks import Chunks
 
 REACH = 2
 

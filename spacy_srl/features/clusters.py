@@ -11,7 +11,7 @@ import numpy as np
 from ..syntax.categories import IS_VERB, NP
 
 if TYPE_CHECKING:
-    from ..labeling.predicates import Predicates
+    from ..candidates.predicates import Predicates
 
 CLUSTERS = 64
 _ITERATIONS = 50

@@ -13,7 +13,7 @@ from ..syntax.forest import hashes
 from . import word_classes
 
 if TYPE_CHECKING:
-    from ..labeling.candidates import Candidates
+    from ..candidates.constituents import Candidates
 
 
 @feature

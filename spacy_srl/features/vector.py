@@ -8,24 +8,10 @@ import numpy as np
 
 from ..errors import SrlError
 from ..registry import feature
+from ..svm.odds import log_odds, scaled_odds
 
 if TYPE_CHECKING:
-    from ..labeling.candidates import Candidates
-
-# Log-odds beyond this say no more, and cutting them off leaves most of a row zero.
-ODDS_LIMIT = 6.0
-# The larger an input, the less the SVM pays for relying on it.
-SCORE_SCALE = 2.0
-
-
-def scaled_odds(odds: np.ndarray) -> np.ndarray:
-    """Log-odds as an SVM input that is 0 for "surely not"."""
-    return SCORE_SCALE * (np.clip(odds, -ODDS_LIMIT, ODDS_LIMIT) + ODDS_LIMIT)
-
-
-def log_odds(probabilities: np.ndarray) -> np.ndarray:
-    clipped = np.clip(probabilities, 1e-4, 1 - 1e-4)
-    return np.log(clipped / (1 - clipped))
+    from ..candidates.constituents import Candidates
 
 
 def _head_probabilities(c: Candidates) -> np.ndarray:

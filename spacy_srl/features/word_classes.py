@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-import numpy as np
-
-from ..syntax.forest import hashes
-
-
-def _sorted_hashes(words: str) -> np.ndarray:
-    return np.sort(hashes(words.split()))
-
+from ..syntax.forest import sorted_hashes
 
 _TIME = """
     today tonight tomorrow yesterday now time times moment moments minute minutes second seconds
@@ -19,11 +12,7 @@ _TIME = """
     saturday sunday january february march april june july august september october november
     december"""
 
-PASSIVE_AUXILIARIES = _sorted_hashes(
-    "be am is are was were been being 's 'm 're s m re get gets got gotten getting"
-)
-PERFECT_AUXILIARIES = _sorted_hashes("have has had having 've 'd ve")
-TEMPORAL_CUES = _sorted_hashes(
+TEMPORAL_CUES = sorted_hashes(
     _TIME
     + """ after again ago already always annually before currently daily during earlier early
     eventually ever finally formerly frequently immediately initially lately late later long
@@ -32,7 +21,7 @@ TEMPORAL_CUES = _sorted_hashes(
 )
 # Mitsumori et al.'s six classes of head words.
 SEMANTIC_CLASSES = {
-    "person": _sorted_hashes(
+    "person": sorted_hashes(
         """i me he him she her we us you they them who whom someone somebody anyone anybody everyone
         everybody nobody people person man men woman women child children kid kids boy girl guy guys
         friend friends family mother father mom dad wife husband son daughter brother sister parents
@@ -41,26 +30,26 @@ SEMANTIC_CLASSES = {
         owner owners customer customers client clients worker workers employee employees staff
         doctor vet lawyer judge teacher student students soldiers troops citizens residents"""
     ),
-    "organization": _sorted_hashes(
+    "organization": sorted_hashes(
         """company companies corp. inc. co. ltd. group groups firm firms business businesses bank
         banks government governments administration agency agencies department ministry committee
         commission council congress senate court board party army police military team union
         organization association institute university college school industry unit division"""
     ),
-    "time": _sorted_hashes(_TIME),
-    "location": _sorted_hashes(
+    "time": sorted_hashes(_TIME),
+    "location": sorted_hashes(
         """here there home house room office building place places area areas region city cities
         town village country countries state states world street road store shop restaurant hotel
         hospital airport border coast island north south east west america u.s. europe asia africa
         china japan india iraq iran israel pakistan afghanistan canada mexico britain france
         germany russia california texas york washington london chicago houston francisco"""
     ),
-    "number": _sorted_hashes(
+    "number": sorted_hashes(
         """% percent one two three four five six seven eight nine ten twenty hundred hundreds
         thousand thousands million millions billion billions dozen dozens half third quarter
         number numbers amount couple total point points rate rates"""
     ),
-    "money": _sorted_hashes(
+    "money": sorted_hashes(
         """$ money cash dollar dollars cent cents euro euros yen pound pounds bucks price prices
         cost costs fee fees payment payments salary wage wages income revenue profit profits
         earnings loss losses debt loan loans tax taxes fund funds budget"""

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..compiled import compiled
+from ..candidates.constituents import Candidates
 from ..records import CORE
 from ..registry import decoders
-from .candidates import Candidates
+from ..util.compiled import compiled
 from .sequence import SequenceModel, best_sequence
 
 # For the best F1, an argument is worth keeping from about half that F1 upward.

@@ -7,13 +7,13 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..features.vector import log_odds
+from ..candidates.predicates import Predicates
 from ..recipe import Recipe
 from ..records import Role
-from ..svm.machine import Machine, build_machine, sigmoid_of
+from ..svm.machine import Machine, build_machine
+from ..svm.odds import log_odds, sigmoid_of
 from ..syntax.categories import POS, among
 from ..syntax.parser import Proposals
-from .predicates import Predicates
 
 # For each predicate, its roles, with positions that count from the start of its sentence.
 Frames = Sequence[Sequence[Role]]

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..features.vector import log_odds, scaled_odds
-from ..lexicon import PARTICLE_REACH, UNKNOWN, Lexicon, Sense
+from ..candidates.predicates import Predicates, complements, subjects
 from ..records import Role
+from ..rolesets.lexicon import PARTICLE_REACH, UNKNOWN, Lexicon, Sense
 from ..svm.expansion import Rows
+from ..svm.odds import log_odds, scaled_odds
 from ..syntax import categories
 from ..syntax.forest import Forest, mix
 from ..syntax.parser import Proposals
 from ..syntax.subwords import pad
-from .predicates import Predicates, complements, subjects
 
 _KIND_OF_TAG = {"V": "v", "N": "n", "J": "j"}
 _PARTICIPLES = ("ing", "ed", "en")

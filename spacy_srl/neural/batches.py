@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..lexicon import Lexicon
 from ..records import Sentence
+from ..rolesets.lexicon import Lexicon
 from ..syntax.spans import CHAIN, MIN_WIDTH, span_number
 from ..syntax.subwords import Subwords, pack, pad
 from ..text.normalize import plain_words

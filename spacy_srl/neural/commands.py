@@ -20,11 +20,11 @@ from ..corpus import Report, read_corpus
 from ..corpus.frame_files import read_frame_files
 from ..corpus.jsonl import write_jsonl
 from ..errors import InputError
-from ..files import replacing
-from ..lexicon import Lexicon
 from ..records import Sentence
+from ..rolesets.lexicon import Lexicon
 from ..syntax.spans import MAX_WORDS
-from . import open_text, teaching, training
+from ..util.files import replacing
+from . import loop, open_text, teaching
 from .batches import Batch, gold_batches
 from .held_out import HeldOut
 from .network import Inventory, Network
@@ -88,7 +88,7 @@ def train(
         timed = [(i / len(batches), b) for i, b in enumerate(batches)]
         timed += [(0.9 * i / len(extra), b) for i, b in enumerate(extra)]
         batches = [batch for _, batch in sorted(timed, key=lambda pair: pair[0])]
-    training.train(network, batches, _dev_batches(network, dev), output, rate)
+    loop.train(network, batches, _dev_batches(network, dev), output, rate)
 
 
 @app.command()
@@ -179,7 +179,7 @@ def distil(
     network = Network.from_encoder(encoder, inventory, Lexicon.load(teacher / "lexicon.json"))
     # With this much text a small student underfits.
     network.drop_nothing()
-    device = training.best_device()
+    device = loop.best_device()
     taught = [
         batch
         for path in sorted(labels.glob("*.bin"))
@@ -188,13 +188,13 @@ def distil(
     if not taught:
         raise InputError(labels, None, "holds no labels; run `teach` first")
     batches = [batch for _ in range(epochs) for batch in rng.sample(taught, len(taught))]
-    training.train(network, batches, _dev_batches(network, dev), output, rate)
+    loop.train(network, batches, _dev_batches(network, dev), output, rate)
 
 
 @app.command()
 def export(parser: Path, output: Path, int8: bool = True) -> None:
     """Export a trained parser to ONNX, so that `srl_svm` can run it without torch."""
-    from .export import export_parser
+    from .to_onnx import export_parser
 
     export_parser(Network.load(parser), output, int8=int8)
 

@@ -17,12 +17,12 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerFast
 
 from ..errors import ModelError
-from ..files import replacing
-from ..lexicon import Lexicon
 from ..records import Sentence, Tree
+from ..rolesets.lexicon import Lexicon
 from ..syntax.spans import CHAIN, ENDS, IMPOSSIBLE, STARTS
 from ..syntax.subwords import Subwords, pad
-from .heads import PROPOSALS, RoleHead
+from ..util.files import replacing
+from .role_head import PROPOSALS, RoleHead
 
 
 class Inventory(NamedTuple):

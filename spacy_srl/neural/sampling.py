@@ -11,7 +11,7 @@ import torch.nn.functional as F
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from ..records import Sentence
-from .training import best_device
+from .loop import best_device
 
 PROMPT_TOKENS = 24
 NEW_TOKENS = 88

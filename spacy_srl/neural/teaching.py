@@ -9,11 +9,11 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from ..files import replacing
+from ..util.files import replacing
 from .batches import Batch, group_by_length, inputs, predicate_inputs, to_device
+from .loop import best_device, half_precision
 from .network import Network, load_tokenizer, subwords_of
 from .objective import Pass, probabilities
-from .training import best_device, half_precision
 
 # Less likely labels are left out of the stored targets.
 LEAST_PROBABILITY = 0.01

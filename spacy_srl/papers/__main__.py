@@ -12,10 +12,10 @@ from zlib import crc32
 import typer
 
 from ..cli import run_app
-from ..component import BUNDLED
 from ..corpus import read_corpus
 from ..corpus.jsonl import write_jsonl
-from ..files import replacing
+from ..util.bundled import BUNDLED
+from ..util.files import replacing
 from . import kernel, mitsumori
 from .material import Material
 from .pradhan import PradhanTables

@@ -14,8 +14,8 @@ from ..labeling.labeler import machine_for
 from ..scoring import Counts
 from ..svm.expansion import Rows
 from ..svm.fitting import fit
+from .markdown import table
 from .pradhan import PradhanTables
-from .tables import table
 from .tasks import Split
 
 NODES = 40_000

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from ..component import BUNDLED
 from ..corpus import read_corpus
-from ..entities import add_entities
-from ..pipelines import pipeline_from
-from ..preparation import prepared
-from ..progress import progress
+from ..model.preparation import prepared
+from ..pipeline.entities import add_entities
+from ..pipeline.loading import pipeline_from
 from ..recipe import Recipe
 from ..records import Sentence
 from ..syntax.parser import Parser, read_parser_folder
 from ..syntax.spans import MAX_WORDS
+from ..util.bundled import BUNDLED
+from ..util.progress import progress
 
 _STEP = 500
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..component import BUNDLED
-from ..evaluation import evaluate
-from ..model import SrlModel
+from ..model.evaluation import evaluate
+from ..model.srl_model import SrlModel
+from ..model.training import train_model
 from ..recipe import Recipe
 from ..records import Sentence
 from ..scoring import Scores
-from ..training import train_model
+from ..util.bundled import BUNDLED
 from . import published
+from .markdown import prf, table
 from .material import Material
-from .tables import prf, table
 
 
 def overall(material: Material) -> str:

@@ -7,15 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from ..component import BUNDLED
 from ..features import extract
-from ..labeling.constituents import ConstituentLabeler
-from ..progress import progress
+from ..labeling.constituent_labeler import ConstituentLabeler
+from ..model.training import untrained_model
 from ..scoring import Counts
-from ..training import untrained_model
+from ..util.bundled import BUNDLED
+from ..util.progress import progress
 from . import published
+from .markdown import beside, prf, significant, table
 from .material import Material
-from .tables import beside, prf, significant, table
 from .tasks import CLASSES, Bench, Split, both_tasks
 
 BASELINE = "predicate path phrase_type position voice head_word subcategorization".split()

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..labeling.candidates import Candidates
-from ..labeling.constituents import ConstituentLabeler
+from ..candidates.constituents import Candidates
+from ..labeling.constituent_labeler import ConstituentLabeler
 from ..labeling.labeler import Frames
-from ..model import SrlModel
+from ..model.srl_model import SrlModel
+from ..model.training import fit_predicates
+from ..model.windows import window_batches
 from ..records import CORE, Proposition, Role, Sentence
 from ..registry import decoders
 from ..scoring import Counts, score_propositions
-from ..training import fit_predicates
-from ..windows import window_batches
 
 Keep = Callable[[str], object]
 CLASSES: dict[str, Keep] = {"All": bool, "Core": CORE.search}

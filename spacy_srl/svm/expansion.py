@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import compiled
+from ..util.compiled import compiled
 
 SINGLE = 3**0.5
 PAIR = 2**0.5

@@ -16,7 +16,7 @@ from scipy.sparse import csr_matrix
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from ..progress import progress
+from ..util.progress import progress
 from .calibration import fit_sigmoids
 from .expansion import Rows, expand
 from .machine import Hyperplane, Machine, set_hyperplanes

@@ -16,6 +16,7 @@ import numpy as np
 from thinc.api import Model, NumpyOps
 
 from .expansion import Rows, add_scores
+from .odds import sigmoid_of
 
 Machine = Model[Rows, np.ndarray]
 _PARAMETERS = ("occupied", "rank", "offsets", "entries", "step", "dense", "bias", "sigmoid")
@@ -74,11 +75,6 @@ def probabilities(machine: Machine, rows: Rows) -> np.ndarray:
     """Each class's Platt probability against the rest."""
     slope, shift = np.asarray(machine.get_param("sigmoid"))
     return sigmoid_of(machine.predict(rows) * slope + shift)
-
-
-def sigmoid_of(odds: np.ndarray) -> np.ndarray:
-    # tanh can't overflow, and importing SciPy for this would slow the start.
-    return 0.5 + 0.5 * np.tanh(0.5 * odds)
 
 
 def set_hyperplanes(machine: Machine, planes: Sequence[Hyperplane]) -> None:

@@ -9,16 +9,21 @@ from itertools import chain
 import numpy as np
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-from ..compiled import compiled
 from ..records import Bracket, Sentence, Tree
+from ..util.compiled import compiled
 from . import categories
 from .categories import TOP
-from .heads import head_child
+from .head_rules import head_child
 
 
 def hashes(strings: Iterable[str]) -> np.ndarray:
     """A stable number for each string."""
     return np.fromiter(map(hash_string, strings), dtype=np.uint64).view(np.int64)
+
+
+def sorted_hashes(words: str) -> np.ndarray:
+    """Space-separated words, in the form that `Forest.is_one_of` takes."""
+    return np.sort(hashes(words.split()))
 
 
 @compiled

@@ -13,8 +13,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ..errors import ModelError
-from ..lexicon import Lexicon
 from ..records import Sentence
+from ..rolesets.lexicon import Lexicon
 from . import categories
 from .cky import best_brackets
 from .forest import Forest, plant, word_offsets

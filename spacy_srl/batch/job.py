@@ -1,0 +1,124 @@
+"""The work on one chunk, which is the same in this process, in another, or on Dask."""
+
+from __future__ import annotations
+
+import hashlib
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import ModelError, SrlError
+from ..util.bundled import BUNDLED
+from .messages import Chunk, Record, Result
+from .writers import Found, formatted
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+# spaCy keeps every word that it has seen. Past this many, a chunk's new ones are forgotten.
+_MAX_VOCABULARY = 15_000
+# A pipeline serves one chunk at a time, and a Dask worker may have several threads.
+_LOCK = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a worker needs to know. With `versions`, it must have the very same ones."""
+
+    model: Path | None
+    format: str
+    colour: bool = False
+    versions: tuple[tuple[str, str], ...] = ()
+
+
+class RecordLabeler:
+    def __init__(self, model: Path | None) -> None:
+        from ..pipeline.loading import labeler_of, load_pipeline
+
+        self.nlp = load_pipeline(model)
+        self.component = labeler_of(self.nlp)
+        # The component runs last and by itself, since most formats need no frames on the Doc.
+        self.nlp.disable_pipe(self.component.name)
+
+    def docs(self, records: Sequence[Record]) -> list[Doc]:
+        """A text goes through the pipeline's other components, and a stored Doc stays as it is."""
+        from spacy.tokens import Doc
+
+        made = iter(self.nlp.pipe(r.content for r in records if isinstance(r.content, str)))
+        return [
+            next(made) if isinstance(r.content, str) else Doc(self.nlp.vocab).from_bytes(r.content)
+            for r in records
+        ]
+
+    def memory_zone(self) -> AbstractContextManager[Any]:
+        """Docs that are made inside it must not be used afterwards."""
+        # Not from the start, because the tokenizer caches nothing inside a zone.
+        return self.nlp.memory_zone() if len(self.nlp.vocab) > _MAX_VOCABULARY else nullcontext()
+
+    def label(self, records: Sequence[Record], job: Job) -> tuple[bytes, int]:
+        """The records in the job's format, and their number of tokens."""
+        with self.memory_zone():
+            docs = self.docs(records)
+            found = list(map(Found, records, docs, self.component.predict(docs)))
+            return formatted(found, job.format, job.colour), sum(map(len, docs))
+
+
+def label_chunk(job: Job, chunk: Chunk) -> Result:
+    with _LOCK:
+        labeler = _labeler(job.model, job.versions)
+        records, faults = chunk.records, list(chunk.faults)
+        try:
+            content, words = labeler.label(records, job)
+        except ModelError:
+            raise
+        except (ValueError, LookupError):
+            records = [record for record in records if _works(labeler, record, job, faults)]
+            content, words = labeler.label(records, job)
+        return Result(content, len(records), words, faults)
+
+
+def _works(labeler: RecordLabeler, record: Record, job: Job, faults: list[str]) -> bool:
+    try:
+        labeler.label([record], job)
+    except (ValueError, LookupError) as error:
+        faults.append(str(record.fault(f"can't be labeled: {error}")))
+        return False
+    return True
+
+
+@lru_cache(maxsize=1)
+def _labeler(model: Path | None, wanted: tuple[tuple[str, str], ...]) -> RecordLabeler:
+    for name, version in set(wanted) - set(versions(model) if wanted else ()):
+        raise SrlError(f"a worker has another {name} than this machine, which has {version}")
+    return RecordLabeler(model)
+
+
+def versions(model: Path | None) -> tuple[tuple[str, str], ...]:
+    """Everything beside the input and the options that the output depends on."""
+    from importlib.metadata import version
+
+    from ..rolesets.installed import frame_folder
+
+    folder = model or BUNDLED
+    if not folder.is_dir():
+        raise ModelError(f"the model {folder} is missing: there is no such folder")
+    files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
+    return (
+        ("model", checksum(files)),
+        ("version of spacy_srl", version("spacy_srl")),
+        ("set of frame files", "them" if frame_folder().is_dir() else "none"),
+    )
+
+
+def checksum(files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+            digest.update(str(file.tell()).encode())
+    return digest.hexdigest()[:16]

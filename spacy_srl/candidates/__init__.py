@@ -1,0 +1,1 @@
+"""What features look at: predicates, constituents and base phrases."""

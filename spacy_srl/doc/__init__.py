@@ -1,0 +1,1 @@
+"""Between spaCy's Docs and our records."""

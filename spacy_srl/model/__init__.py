@@ -1,0 +1,1 @@
+"""The whole labeler, with no Docs in it: labeling, fitting, evaluating and saving."""

@@ -1,0 +1,88 @@
+"""Running a model on a gold corpus, in the settings that papers report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..records import Proposition, Sentence
+from ..scoring import Scores, score_propositions
+from ..svm.odds import log_odds
+from ..util.progress import progress
+from .preparation import prepared
+from .srl_model import SrlModel
+
+_STEP = 1000
+Labeled = list[list[Proposition]]
+
+
+def predictions(
+    model: SrlModel,
+    sentences: Iterable[Sentence],
+    *,
+    end_to_end: bool = False,
+    gold_trees: bool = False,
+    oracle_senses: bool = False,
+    verbs: bool = False,
+) -> tuple[Labeled, Labeled]:
+    """The gold and the predicted propositions of each sentence.
+
+    By default the model gets gold tokens, sentences and predicate positions, and nothing else.
+    """
+    gold = prepared(sentences, trees=gold_trees, verbs=verbs)
+    asked = [
+        replace(
+            sentence,
+            propositions=[
+                Proposition(p.predicate, p.roleset if oracle_senses else "")
+                for p in sentence.propositions
+            ],
+        )
+        for sentence in gold
+    ]
+    found: Labeled = []
+    for first in progress(range(0, len(asked), _STEP), "Labeling"):
+        found += model.label(asked[first : first + _STEP], given=not end_to_end)
+    if verbs and end_to_end:
+        found = [[p for p in each if p.tag.startswith("V")] for each in found]
+    return [sentence.propositions for sentence in gold], found
+
+
+def evaluate(model: SrlModel, sentences: Iterable[Sentence], **setting: bool) -> Scores:
+    """Score `predictions` in the same setting."""
+    gold, found = predictions(model, sentences, **setting)
+    return score_propositions(gold, found, end_to_end=setting.get("end_to_end", False))
+
+
+def calibration_error(gold: Labeled, found: Labeled, bins: int = 10) -> float:
+    """The mean gap between score and precision, over equal-width bins of predicted spans."""
+    scores, hits = _scores_and_hits(gold, found)
+    gaps = np.bincount(np.minimum(scores * bins, bins - 1).astype(np.int64), scores - hits)
+    return float(np.abs(gaps).sum() / max(len(scores), 1))
+
+
+def calibrate(model: SrlModel, dev: Iterable[Sentence]) -> None:
+    """Correct the model's scores on sentences that neither it nor its parser has learned from.
+
+    Platt scaling holds out part of the training set, but a parser is surer there than elsewhere.
+    """
+    from ..svm.calibration import fit_sigmoid
+
+    model.labeler.tables.pop("sigmoid", None)
+    scores, hits = _scores_and_hits(
+        *predictions(model, dev, verbs=model.recipe.predicates == "verbs")
+    )
+    sigmoid = fit_sigmoid(log_odds(scores), hits, np.array([1.0, 0.0]))
+    model.labeler.tables["sigmoid"] = sigmoid.round(4).tolist()
+
+
+def _scores_and_hits(gold: Labeled, found: Labeled) -> tuple[np.ndarray, np.ndarray]:
+    scores, hits = [], []
+    for wanted, predicted in zip(gold, found, strict=True):
+        right = {(p.predicate, *role[:3]) for p in wanted for role in p.roles}
+        for proposition in predicted:
+            scores += [role.score for role in proposition.roles]
+            hits += [(proposition.predicate, *role[:3]) in right for role in proposition.roles]
+    return np.array(scores, dtype=np.float64), np.array(hits, dtype=np.float64)

@@ -1,0 +1,82 @@
+"""Fitting a model's SVMs to labeled sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import SrlError
+from ..labeling.labeler import Frames
+from ..recipe import Recipe
+from ..records import Sentence
+from ..svm.expansion import Rows
+from ..svm.fitting import fit
+from ..syntax.parser import read_parser_folder
+from ..util.progress import progress
+from .preparation import prepared
+from .srl_model import SrlModel, owned_words
+from .windows import window_batches
+
+# With fewer predicates than this, C grows to match, or the SVMs couldn't afford to trust the role
+# head.
+FULL_CORPUS = 20_000
+MOST_BOOST = 20
+
+
+def train_model(sentences: Iterable[Sentence], recipe: Recipe, parser: Path) -> SrlModel:
+    """Fit a model on top of the exported parser in the folder `parser`."""
+    sentences = prepared(
+        sentences, trees=recipe.trees == "gold", verbs=recipe.predicates == "verbs"
+    )
+    model = untrained_model(sentences, recipe, parser)
+    if recipe.is_neural:
+        predicates = sum(len(sentence.propositions) for sentence in sentences)
+        for machine in model.machines.values():
+            machine.attrs["cost"] *= min(max(FULL_CORPUS / (predicates + 1), 1), MOST_BOOST)
+    batches, gold = fit_predicates(model, sentences)
+    model.labeler.fit(batches, gold)
+    return model
+
+
+def untrained_model(sentences: Sequence[Sentence], recipe: Recipe, parser: Path) -> SrlModel:
+    files, lexicon = read_parser_folder(parser)
+    return SrlModel(recipe, files, lexicon.extended(sentences))
+
+
+def fit_predicates(
+    model: SrlModel, sentences: Sequence[Sentence]
+) -> tuple[list[Any], list[Frames]]:
+    """Fit the SVMs for predicates and senses. Return the labeler's candidates, with gold roles."""
+    if not any(p.roles for sentence in sentences for p in sentence.propositions):
+        raise SrlError(f"none of the {len(sentences)} training sentences has a labeled argument")
+    examples: dict[str, list[tuple[Rows, np.ndarray]]] = {"predicates": [], "senses": []}
+    batches: list[Any] = []
+    gold: list[Frames] = []
+    words = sum(len(sentence.words) for sentence in sentences)
+    with progress(None, "Parsing", total=words, unit=" words") as bar:
+        for windows in window_batches(sentences):
+            analysis = model.analyse(windows)
+            positions, propositions = analysis.given()
+            owned = np.flatnonzero(owned_words(windows, analysis.forest))
+            rows = analysis.detection_rows().take(owned)
+            examples["predicates"].append((rows, np.isin(owned, positions)))
+            bar.update(len(owned))
+            if not propositions:
+                continue
+            rolesets = [proposition.roleset for proposition in propositions]
+            options, rows, proposals = analysis.look_at(positions, model.lexicon)
+            targets = options.targets(rolesets)
+            # A sense teaches something only if it has a rival, and one of the two is right.
+            is_known = np.bincount(options.owner, targets, len(positions)) > 0
+            teaches = (is_known & (options.counts > 1))[options.owner]
+            examples["senses"].append((rows.take(teaches), targets[teaches]))
+            predicates = options.choose(options.prior(proposals), rolesets)
+            batches.append(model.labeler.candidates(predicates, proposals))
+            gold.append([proposition.roles for proposition in propositions])
+    for name, parts in examples.items():
+        targets = np.concatenate([part[1] for part in parts])[:, None]
+        fit(model.machines[name], Rows.join([part[0] for part in parts]), targets, name=name)
+    return batches, gold

@@ -1,0 +1,1 @@
+"""What spaCy calls, loading a pipeline, and AllenNLP's interface."""

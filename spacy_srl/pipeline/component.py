@@ -1,0 +1,226 @@
+"""The `srl_svm` factory and its component: spaCy glue around `model.SrlModel`.
+
+Every spaCy pipeline imports this module, so the model's libraries load only when it is used.
+"""
+
+# No postponed annotations: spaCy validates `initialize` against them, and can't resolve names.
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..doc.words import DocText
+from ..errors import ModelError, SrlError
+from ..frames import store_propositions
+from ..model.windows import BATCH_WORDS
+from ..recipe import Recipe
+from ..records import Proposition, Sentence
+from ..util.bundled import BUNDLED
+
+if TYPE_CHECKING:
+    from ..model.srl_model import SrlModel
+
+
+@Language.factory(
+    "srl_svm",
+    assigns=["doc._.srl"],
+    default_config={"model": None, "threads": 1},
+    default_score_weights={"srl_f": 1.0, "srl_p": 0.0, "srl_r": 0.0, "srl_per_type": None},
+)
+def make_srl_svm(
+    nlp: Language, name: str, *, model: str | Path | None, threads: int
+) -> "SemanticRoleLabeler":
+    if nlp.lang != "en":
+        raise SrlError(f"srl_svm labels English only, and this pipeline's language is {nlp.lang!r}")
+    # A saved pipeline's config still names the model that it was built from, which may be gone;
+    # from_disk is about to load its own copy. Only such a pipeline lists us in its meta by now.
+    is_saved = name in nlp._meta.get("components", ())
+    component = SemanticRoleLabeler(name, path=model, threads=threads)
+    if model is not None and not is_saved:
+        component.from_disk(model)
+    return component
+
+
+@cache
+def _bundled_model() -> "SrlModel":
+    from ..model.serialize import load_model
+
+    return load_model(BUNDLED)
+
+
+class SemanticRoleLabeler(Pipe):
+    """Puts each predicate's frame on `Doc._.srl`.
+
+    Args:
+        path: A model or pipeline folder, or None for the bundled model.
+        threads: How many threads run the parser. 0 takes every CPU that the process may use.
+    """
+
+    def __init__(
+        self, name: str = "srl_svm", *, path: str | Path | None = None, threads: int = 1
+    ) -> None:
+        if threads < 0:
+            raise SrlError(f"threads is {threads}; use a number from 1, or 0 for every CPU")
+        self.name = name
+        self.path = path
+        self.threads = threads
+        self._model: SrlModel | None = None
+
+    @property
+    def srl_model(self) -> "SrlModel":
+        if self._model is None and self.path is not None:
+            self.from_disk(self.path)
+        return self._model or _bundled_model()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        # spaCy asks for the labels of a saved pipeline before it has loaded the weights.
+        is_pending = self._model is None and self.path is not None
+        return () if is_pending else tuple(self.srl_model.labels)
+
+    def __call__(self, doc: Doc, predicates: Iterable[int] | None = None) -> Doc:
+        """Label `doc`: every predicate that the model finds, or those at these token positions."""
+        self.set_annotations(
+            [doc], self.predict([doc], None if predicates is None else [predicates])
+        )
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for docs in _batches(stream, batch_size):
+            try:
+                self.set_annotations(docs, self.predict(docs))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def predict(
+        self, docs: Sequence[Doc], predicates: Sequence[Iterable[int]] | None = None
+    ) -> list[list[Proposition]]:
+        """Each Doc's propositions. A Doc without sentence boundaries gets them here."""
+        model = self.srl_model
+        needing = model.recipe.entity_features
+        if needing and not all(doc.has_annotation("ENT_IOB") for doc in docs):
+            raise SrlError(
+                f"this model's feature {needing[0]} needs named entities, and no earlier component "
+                'set any: add srl_svm after "ner", as in en_core_web_sm'
+            )
+        texts = [
+            DocText(doc, chosen, entities=bool(needing))
+            for doc, chosen in zip(docs, predicates or [()] * len(docs), strict=True)
+        ]
+        sentences = [sentence for text in texts for sentence in text.sentences]
+        found = iter(model.label(sentences, given=predicates is not None, threads=self._threads()))
+        return [text.on_tokens(list(islice(found, len(text.sentences)))) for text in texts]
+
+    def set_annotations(self, docs: Sequence[Doc], found: Sequence[list[Proposition]]) -> None:
+        for doc, propositions in zip(docs, found, strict=True):
+            store_propositions(doc, propositions)
+
+    def _threads(self) -> int:
+        if self.threads == 1:
+            return 1
+        from multiprocessing import parent_process
+
+        from joblib import cpu_count
+
+        # With n_process, the processes have the CPUs already.
+        return 1 if parent_process() else min(self.threads or cpu_count(), cpu_count())
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        recipe: dict[str, Any] | None = None,
+        parser: str | Path | None = None,
+        dev: str | Path | None = None,
+    ) -> None:
+        """Fit to the examples' frames. With no frames and no recipe, keep the present model."""
+        from ..corpus.docbin import gold_sentences
+
+        sentences = [s for example in get_examples() for s in gold_sentences(example.reference)]
+        if recipe is None and not any(sentence.propositions for sentence in sentences):
+            return
+        if nlp is not None and nlp.config["training"]["max_epochs"] == -1:
+            raise SrlError("with max_epochs = -1, spaCy gives srl_svm 100 examples: set it to 1")
+        self.fit(sentences, Recipe.from_config(recipe or {}), parser=parser, dev=dev, nlp=nlp)
+
+    def fit(
+        self,
+        sentences: list[Sentence],
+        recipe: Recipe,
+        *,
+        parser: str | Path | None = None,
+        dev: str | Path | None = None,
+        nlp: Language | None = None,
+    ) -> None:
+        """Replace the model with one fitted on top of `parser`, by default the bundled one.
+
+        Args:
+            dev: A corpus on which to calibrate the arguments' scores.
+        """
+        from ..corpus import read_corpus
+        from ..model.evaluation import calibrate
+        from ..model.training import train_model
+        from .entities import add_entities
+
+        held_out = list(read_corpus(Path(dev))) if dev else []
+        add_entities([*sentences, *held_out], recipe, nlp)
+        self._model = train_model(sentences, recipe, Path(parser or BUNDLED / "parser"))
+        if held_out:
+            calibrate(self._model, held_out)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        from .scorer import score_examples
+
+        return score_examples(examples)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        from ..model.serialize import save_model
+
+        save_model(self.srl_model, Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SemanticRoleLabeler":
+        from ..model.serialize import load_model
+
+        self._model = load_model(Path(path).expanduser())
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        from ..model.serialize import to_files
+
+        return srsly.msgpack_dumps(to_files(self.srl_model))
+
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "SemanticRoleLabeler":
+        from ..model.serialize import from_files
+
+        try:
+            files = dict(srsly.msgpack_loads(content))
+        except (ValueError, TypeError):
+            raise ModelError(f"the bytes of {self.name} are damaged, or not a model") from None
+        self._model = from_files(files.__getitem__, f"in the bytes of {self.name}")
+        return self
+
+
+def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    words = 0
+    for doc in docs:
+        if batch and words + len(doc) > BATCH_WORDS:
+            yield batch
+            batch, words = [], 0
+        batch.append(doc)
+        words += len(doc)
+        if len(batch) >= most_docs:
+            yield batch
+            batch, words = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""PropBank's rolesets: the lexicon, descriptions and the installed frame files."""

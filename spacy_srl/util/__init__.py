@@ -1,0 +1,1 @@
+"""Plumbing: compiled kernels, safe writes, progress."""

@@ -1,0 +1,5 @@
+"""Where the package keeps its trained models."""
+
+from pathlib import Path
+
+BUNDLED = Path(__file__).parents[1] / "bundled"
