@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import SrlError
+from ..util.cpus import allowed_cpus
 from .job import Job, label_chunk, versions
 from .messages import Chunk, Result
 
@@ -26,19 +27,10 @@ def label_chunks(
     """One result a chunk. `jobs` is the most processes to use, or 0 for one a CPU."""
     if scheduler:
         yield from _on_dask(job, chunks, scheduler)
-    elif (processes := allowed_processes(jobs)) > 1:
+    elif (processes := allowed_cpus(jobs)) > 1:
         yield from _in_processes(job, chunks, processes)
     else:
         yield from map(partial(label_chunk, job), chunks)
-
-
-def allowed_processes(jobs: int) -> int:
-    if jobs == 1:
-        return 1
-    # Unlike os.cpu_count, it heeds the CPU affinity and a container's quota.
-    from joblib import cpu_count
-
-    return min(jobs or cpu_count(), cpu_count())
 
 
 def in_order(futures: Iterable[Any], room: Callable[[], int]) -> Iterator[Any]:

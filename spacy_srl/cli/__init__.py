@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from importlib import import_module
 
 import typer
 
-from ..errors import SrlError
+from ..util.command import run_app
 
 COMMANDS = (
     "label",
@@ -28,21 +27,6 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     for name in names:
         app.command(name)(import_module(f"{__name__}.{name.replace('-', '_')}").run)
     return app
-
-
-def run_app(app: typer.Typer) -> None:
-    """Run a command, with one line for an error and none for a closed pipe."""
-    try:
-        try:
-            app()
-        finally:
-            sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes again at exit, which would print the same error.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
-    except (SrlError, OSError) as error:
-        sys.exit(f"error: {' '.join(str(error).splitlines())}")
 
 
 def main() -> None:

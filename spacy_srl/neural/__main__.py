@@ -1,6 +1,6 @@
 import sys
 
-from ..cli import run_app
+from ..util.command import run_app
 
 if __name__ == "__main__":
     try:

@@ -11,10 +11,10 @@ from zlib import crc32
 
 import typer
 
-from ..cli import run_app
 from ..corpus import read_corpus
 from ..corpus.jsonl import write_jsonl
 from ..util.bundled import BUNDLED
+from ..util.command import run_app
 from ..util.files import replacing
 from . import kernel, mitsumori
 from .material import Material

@@ -7,6 +7,7 @@ Every spaCy pipeline imports this module, so the model's libraries load only whe
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
+from multiprocessing import parent_process
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,7 @@ from ..model.windows import BATCH_WORDS
 from ..recipe import Recipe
 from ..records import Proposition, Sentence
 from ..util.bundled import BUNDLED
+from ..util.cpus import allowed_cpus
 
 if TYPE_CHECKING:
     from ..model.srl_model import SrlModel
@@ -125,14 +127,8 @@ class SemanticRoleLabeler(Pipe):
             store_propositions(doc, propositions)
 
     def _threads(self) -> int:
-        if self.threads == 1:
-            return 1
-        from multiprocessing import parent_process
-
-        from joblib import cpu_count
-
         # With n_process, the processes have the CPUs already.
-        return 1 if parent_process() else min(self.threads or cpu_count(), cpu_count())
+        return 1 if parent_process() else allowed_cpus(self.threads)
 
     def initialize(
         self,

@@ -11,7 +11,8 @@ from spacy_srl.batch.inputs import Inputs
 from spacy_srl.batch.messages import MAX_RECORD_CHARACTERS, Record
 from spacy_srl.batch.paragraphs import pieces_of
 from spacy_srl.batch.readers import Reader
-from spacy_srl.batch.workers import allowed_processes, in_order
+from spacy_srl.batch.workers import in_order
+from spacy_srl.util.cpus import allowed_cpus
 
 
 def read(content, format):
@@ -69,4 +70,4 @@ def test_a_folder_is_read_in_order_past_a_bad_file(tmp_path):
 def test_work_in_flight_and_processes_are_bounded():
     numbers = iter(range(100))
     assert next(in_order(numbers, lambda: 3)) == 0 and next(numbers) == 3
-    assert allowed_processes(10_000) == allowed_processes(0) < 10_000
+    assert allowed_cpus(10_000) == allowed_cpus(0) < 10_000
