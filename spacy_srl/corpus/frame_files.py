@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import accumulate
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -47,15 +47,23 @@ class Roleset(NamedTuple):
     examples: tuple[Example, ...]
 
 
+def find_frame_files(folder: Path) -> list[Path]:
+    """The frame files in `folder`, or in a checkout or unpacked archive there. Maybe none."""
+    places = (folder / "frames", folder, *sorted(folder.glob("*/frames")))
+    return next((files for place in places if (files := sorted(place.glob("[!.]*.xml")))), [])
+
+
+def is_frame_file(member: PurePosixPath) -> bool:
+    """Whether a member of a propbank-frames archive is a frame file."""
+    return member.match("frames/*.xml")
+
+
 def read_frame_files(path: Path, report: Report | None = None) -> Iterator[Roleset]:
     """Yield the rolesets in a propbank-frames archive or in a folder of frame files."""
     if path.is_dir():
-        folder = next(
-            (place for place in (path / "frames", *path.glob("*/frames")) if place.is_dir()), path
-        )
-        files = {str(file): file.read_bytes() for file in folder.glob("[!.]*.xml")}
+        files = {str(file): file.read_bytes() for file in find_frame_files(path)}
     else:
-        members = read_archive(path, lambda name: name.match("frames/*.xml"))
+        members = read_archive(path, is_frame_file)
         files = {f"{path}:{name}": content for name, content in members}
     if not files:
         raise InputError(path, None, "holds no frame files (frames/*.xml)")
