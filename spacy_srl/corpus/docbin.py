@@ -12,7 +12,7 @@ from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
 from ..doc.storage import load_propositions, store_propositions
-from ..errors import InputError, SrlError
+from ..errors import InputError, Malformed, SrlError
 from ..records import Bracket, Proposition, Sentence, Tree
 from ..util.files import replacing
 from .report import Report
@@ -23,6 +23,10 @@ KEY = "spacy_srl.sentences"
 VERSION = 1
 MAX_DOC_WORDS = 5_000
 MAX_UNPACKED_BYTES = 2_000_000_000
+_UNPACKING_STEP = 65_536
+# What spaCy, msgpack and zlib raise on bytes that they didn't write.
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, zlib.error)
+_DAMAGED = "not a DocBin, or a damaged one"
 _ATTRIBUTES = ("SENT_START", "TAG", "LEMMA", "ENT_IOB", "ENT_TYPE")
 
 
@@ -120,24 +124,35 @@ def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
 
 
 def read_docbin(path: Path, report: Report | None = None) -> Iterator[Sentence]:
-    content = path.read_bytes()
+    """Yield the sentences of a DocBin that was saved with its user data."""
+    try:
+        for doc in unpack_docs(path.read_bytes(), needs_user_data=True):
+            yield from gold_sentences(doc, report)
+    except (Malformed, SrlError) as error:
+        raise InputError(path, None, str(error)) from None
+    except _DAMAGE:
+        raise InputError(path, None, _DAMAGED) from None
+
+
+def unpack_docs(content: bytes, *, needs_user_data: bool = False) -> Iterator[Doc]:
+    """Yield the Docs of a DocBin's bytes. Raises Malformed if it is damaged or too large."""
     try:
         check_size(content)
         docbin = DocBin().from_bytes(content)
-        if len(docbin) and not any(docbin.user_data):
+        if needs_user_data and len(docbin) and not any(docbin.user_data):
             raise SrlError("holds no frames: save it with DocBin(store_user_data=True)")
-        for doc in docbin.get_docs(Vocab()):
-            yield from gold_sentences(doc, report)
+        yield from docbin.get_docs(Vocab())
     except SrlError as error:
-        raise InputError(path, None, str(error)) from None
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, zlib.error):
-        raise InputError(path, None, "not a DocBin, or a damaged one") from None
+        raise Malformed(str(error)) from None
+    except _DAMAGE:
+        raise Malformed(_DAMAGED) from None
 
 
 def check_size(content: bytes) -> None:
+    """Refuse a DocBin that would fill the memory, without keeping what it unpacks to."""
     unpacker, size = zlib.decompressobj(), 0
-    for start in range(0, len(content), 65_536):
-        size += len(unpacker.decompress(content[start : start + 65_536]))
+    for start in range(0, len(content), _UNPACKING_STEP):
+        size += len(unpacker.decompress(content[start : start + _UNPACKING_STEP]))
         if size > MAX_UNPACKED_BYTES:
             raise SrlError(f"unpacks to over {MAX_UNPACKED_BYTES:,} bytes: use a folder of DocBins")
 
