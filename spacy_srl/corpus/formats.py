@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..errors import InputError, SrlError
 from ..records import Sentence
+from .bracketed import holds_bracketed, read_bracketed, write_bracketed
 from .conll import MASKED_WORD, read_columns
 from .conll_writer import write_conll
 from .jsonl import read_jsonl, write_jsonl
@@ -20,6 +21,7 @@ from .treebank import TREE_ENDINGS, Treebank
 
 # Of a document's files in one folder, the one whose format comes first here is read.
 ENDINGS = {
+    "frames": (".frames",),
     "spacy": (".spacy",),
     "jsonl": (".jsonl", ".ndjson"),
     "gold_conll": (".gold_conll",),
@@ -66,6 +68,8 @@ def read_corpus(
             from .docbin import read_docbin
 
             sentences = read_docbin(file, report)
+        elif kind == "frames":
+            sentences = read_bracketed(file, report)
         elif kind == "jsonl":
             sentences = read_jsonl(file)
         elif kind == "prop":
@@ -94,6 +98,8 @@ def detect_format(path: Path) -> str:
         return "jsonl"
     if LINE_START.match(first):
         return "prop"
+    if holds_bracketed(path):
+        return "frames"
     return "gold_skel" if MASKED_WORD in first.split() else "conll2005"
 
 
@@ -105,16 +111,21 @@ def writer_for(path: Path) -> Callable[[Iterable[Sentence], Path], None]:
         return write_docbin
     if ending(path) == ".jsonl":
         return write_jsonl
+    if ending(path) == ".frames":
+        return write_bracketed
     if ending(path) in (".conll", ".props"):
         return partial(write_conll, props_only=ending(path) == ".props")
     raise SrlError(
-        f"{path}: the output must end in .spacy, or in .jsonl, .conll or .props, with .gz or not"
+        f"{path}: the output must end in .spacy, "
+        "or in .frames, .jsonl, .conll or .props, with .gz or not"
     )
 
 
 def _formats_by_name(path: Path) -> list[str]:
     if plain_name(path) == "prop.txt":
         return ["prop"]
+    if ending(path) == ".txt" and holds_bracketed(path):
+        return ["frames"]
     return [name for name, endings in ENDINGS.items() if ending(path) in endings]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -144,12 +144,15 @@ def _tokenize(text: str) -> list[str]:
     runs = text.split()
     if len(runs) > MAX_SENTENCE_WORDS:
         raise Malformed(f'"text" has over {MAX_SENTENCE_WORDS:,} words')
-    words: list[str] = []
-    for run in runs:
-        words += (
-            [run] if len(run) > _MAX_RUN else [token.text for token in english_tokenizer()(run)]
-        )
-    return words
+    return [word for run in runs for word in tokenize_run(run)]
+
+
+@lru_cache(maxsize=20_000)
+def tokenize_run(run: str) -> tuple[str, ...]:
+    """The words of some text that has no white space."""
+    if len(run) > _MAX_RUN:
+        return (run,)
+    return tuple(token.text for token in english_tokenizer()(run))
 
 
 def _align(words: list[str], text: str) -> list[int]:
