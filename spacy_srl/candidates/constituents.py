@@ -33,9 +33,9 @@ class Candidates:
     # The span's node or, where it takes several `pieces` to cover, the widest of them.
     node: np.ndarray
     pieces: np.ndarray
-    # The role head's label probabilities and hidden vectors, for proposals.
-    labels: np.ndarray | None = None
-    vectors: np.ndarray | None = None
+    # The role head's label probabilities and hidden vectors, which only proposals have.
+    labels: np.ndarray
+    vectors: np.ndarray
     clusters: Mapping[str, int] = field(default_factory=dict)
     history: np.ndarray = field(init=False)
 
@@ -47,16 +47,15 @@ class Candidates:
         return self.predicates.forest
 
     @cached_property
-    def walk(self) -> np.ndarray:
+    def walk(self) -> paths.Walk:
         forest, leaves = self.forest, self.predicates.leaves[self.owner]
-        return paths.walk(
-            self.node, leaves, forest.label, forest.parent, forest.depth, forest.left, forest.right
-        )
+        links = forest.label, forest.parent, forest.depth, forest.left, forest.right
+        return paths.Walk(*paths.walk(self.node, leaves, *links))
 
     def take(self, chosen: np.ndarray) -> Candidates:
         names = ("owner", "start", "end", "node", "pieces", "labels", "vectors")
         rows = {name: getattr(self, name) for name in names}
-        return replace(self, **{n: row[chosen] for n, row in rows.items() if row is not None})
+        return replace(self, **{n: row[chosen] for n, row in rows.items()})
 
     def gold_labels(self, gold: Sequence[Sequence[Role]]) -> np.ndarray:
         """Each candidate's label among its predicate's `gold` roles, or ""."""
@@ -84,9 +83,8 @@ def node_candidates(predicates: Predicates) -> Candidates:
         np.append(roots, len(forest.label))[sentences + 1],
         *(forest.start, forest.end, forest.parent, is_top_of_chain, usable),
     )
-    return Candidates(
-        predicates, owner, forest.start[node], forest.end[node], node, np.ones_like(node)
-    )
+    start, end, nothing = forest.start[node], forest.end[node], np.empty((len(node), 0))
+    return Candidates(predicates, owner, start, end, node, np.ones_like(node), nothing, nothing)
 
 
 def proposed_candidates(predicates: Predicates, proposals: Proposals) -> Candidates:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..syntax.categories import IS_VERB, VBN, VP
@@ -15,6 +17,17 @@ PASSIVE_AUXILIARIES = sorted_hashes(
 PERFECT_AUXILIARIES = sorted_hashes("have has had having 've 'd ve")
 
 
+class Walk(NamedTuple):
+    """The way from each node to its predicate. Paths are hashes."""
+
+    path: np.ndarray
+    upward_path: np.ndarray
+    # The number of edges, negative before the predicate.
+    signed_length: np.ndarray
+    # How many constituents with the node's label lie between the two.
+    alike_between: np.ndarray
+
+
 @compiled
 def walk(
     nodes: np.ndarray,
@@ -25,8 +38,7 @@ def walk(
     left: np.ndarray,
     right: np.ndarray,
 ) -> np.ndarray:
-    """For each node and predicate leaf: the path, its upward part, the signed number of its
-    edges, and how many constituents with the node's label lie between the two."""
+    """The fields of `Walk` as rows, for each node and predicate leaf."""
     found = np.empty((4, len(nodes)), np.int64)
     for row in range(len(nodes)):
         source, target = nodes[row], leaves[row]

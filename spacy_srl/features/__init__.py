@@ -8,23 +8,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..errors import SrlError
-from ..registry import features, find
+from ..recipe import Recipe
+from ..registry import features, find, needs_of
 from ..svm.expansion import Rows
 from . import chunk, constituent, vector  # noqa: F401  (importing them registers their features)
 
-# These read earlier decisions, so a predicate's candidates must be labeled one after another.
-DYNAMIC = frozenset({"dynamic_class_context", "preceding_labels"})
-
 
 def extract(names: Sequence[str], candidates: Any) -> Rows:
-    columns = []
-    for name in names:
-        try:
-            columns.append(find(features, name)(candidates))
-        except AttributeError as error:
-            if error.obj is not candidates:
-                raise
-            labeler = "chunks" if hasattr(candidates, "flat_path") else "constituents"
-            raise SrlError(f"recipe: {name} is no feature of the {labeler} labeler") from None
+    """One row a candidate, with the named features in order."""
+    columns = [find(features, name)(candidates) for name in names]
     return Rows.from_columns(columns, len(candidates.owner))
+
+
+def entity_features(recipe: Recipe) -> list[str]:
+    """The recipe's features that need named entities."""
+    return [name for name in recipe.features if needs_of(features, name).entities]

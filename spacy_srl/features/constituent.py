@@ -3,128 +3,132 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
-from ..registry import feature, features
+from ..candidates.chunks import Chunks
+from ..candidates.constituents import Candidates
+from ..registry import feature
 from ..syntax.categories import NP, PP
 from ..syntax.forest import hashes
 from . import word_classes
 
-if TYPE_CHECKING:
-    from ..candidates.constituents import Candidates
+# Bases for packing several small numbers into one symbol. Stored weights depend on them.
+_SIDES = 2
+_MOST_CATEGORIES = 256
 
 
 @feature
-def predicate(c: Candidates) -> np.ndarray:
+def predicate(c: Candidates | Chunks) -> np.ndarray:
     return hashes(c.predicates.lemmas)[c.owner]
 
 
-@feature
+@feature(reads=Candidates)
 def path(c: Candidates) -> np.ndarray:
     """The labels from the node up and down to the predicate, as in NP↑S↓VP↓VBD."""
-    return c.walk[0]
+    return c.walk.path
 
 
-@feature
+@feature(reads=Candidates)
 def phrase_type(c: Candidates) -> np.ndarray:
     return c.forest.label[c.node]
 
 
 @feature
-def position(c: Candidates) -> np.ndarray:
+def position(c: Candidates | Chunks) -> np.ndarray:
     """Before or after the predicate."""
     return 1 + (c.start > c.predicates.positions[c.owner])
 
 
 @feature
-def voice(c: Candidates) -> np.ndarray:
+def voice(c: Candidates | Chunks) -> np.ndarray:
     return c.predicates.voices[c.owner]
 
 
-@feature
+@feature(reads=Candidates)
 def head_word(c: Candidates) -> np.ndarray:
     return c.forest.words[c.forest.head[c.node]]
 
 
-@feature
+@feature(reads=Candidates)
 def subcategorization(c: Candidates) -> np.ndarray:
     """The rule that expands the predicate's parent, as in VP→VBD-PP."""
     return c.forest.rule[c.forest.parent[c.predicates.leaves]][c.owner]
 
 
-@feature
-def named_entities(c: Candidates) -> np.ndarray:
+@feature(entities=True)
+def named_entities(c: Candidates | Chunks) -> np.ndarray:
     """For each of seven types, whether the constituent holds such an entity."""
     marked = [np.isin(c.forest.entities, names) for names in word_classes.ENTITY_TYPES]
     return _holds(c, np.column_stack(marked))
 
 
-@feature
+@feature(reads=Candidates)
 def head_pos(c: Candidates) -> np.ndarray:
     return c.forest.tags[c.forest.head[c.node]]
 
 
-@feature
+@feature(reads=Candidates, verb_clusters=True)
 def verb_cluster(c: Candidates) -> np.ndarray:
     clusters = [c.clusters.get(lemma, -1) + 1 for lemma in c.predicates.lemmas]
     return np.array(clusters, dtype=np.int64)[c.owner]
 
 
-@feature
+@feature(reads=Candidates)
 def partial_path(c: Candidates) -> np.ndarray:
     """The path up to the lowest common ancestor."""
-    return c.walk[1]
+    return c.walk.upward_path
 
 
 @feature
-def sense(c: Candidates) -> np.ndarray:
+def sense(c: Candidates | Chunks) -> np.ndarray:
     """The roleset: predicted, unless the caller gave it as an oracle."""
     return hashes(c.predicates.rolesets)[c.owner]
 
 
-@feature
+@feature(reads=Candidates)
 def pp_noun_head(c: Candidates) -> np.ndarray:
     """In a prepositional phrase, the head of its noun phrase. Its own head is the preposition."""
     return c.forest.words[_noun_head(c)]
 
 
-@feature
+@feature(reads=Candidates)
 def pp_noun_pos(c: Candidates) -> np.ndarray:
     return c.forest.tags[_noun_head(c)]
 
 
 @feature
-def first_word(c: Candidates) -> np.ndarray:
+def first_word(c: Candidates | Chunks) -> np.ndarray:
     return c.forest.words[c.start]
 
 
 @feature
-def last_word(c: Candidates) -> np.ndarray:
+def last_word(c: Candidates | Chunks) -> np.ndarray:
     return c.forest.words[c.end - 1]
 
 
 @feature
-def first_pos(c: Candidates) -> np.ndarray:
+def first_pos(c: Candidates | Chunks) -> np.ndarray:
     return c.forest.tags[c.start]
 
 
 @feature
-def last_pos(c: Candidates) -> np.ndarray:
+def last_pos(c: Candidates | Chunks) -> np.ndarray:
     return c.forest.tags[c.end - 1]
 
 
-@feature
+@feature(reads=Candidates)
 def ordinal_position(c: Candidates) -> np.ndarray:
     """As in "the second NP after the predicate"."""
-    return (c.walk[3] * 2 + position(c)) * 256 + phrase_type(c)
+    rank_and_side = c.walk.alike_between * _SIDES + position(c)
+    return rank_and_side * _MOST_CATEGORIES + phrase_type(c)
 
 
-@feature
+@feature(reads=Candidates)
 def tree_distance(c: Candidates) -> np.ndarray:
     """The path's length, negative before the predicate."""
-    return c.walk[2]
+    return c.walk.signed_length
 
 
 def _relative(link: str, part: str, c: Candidates) -> np.ndarray:
@@ -138,28 +142,30 @@ def _relative(link: str, part: str, c: Candidates) -> np.ndarray:
 
 for _name, _link in (("parent", "parent"), ("left_sibling", "left"), ("right_sibling", "right")):
     for _part in ("phrase", "head", "head_pos"):
-        features.register(f"{_name}_{_part}", func=partial(_relative, _link, _part))
+        _function: Any = partial(_relative, _link, _part)
+        _function.__name__ = f"{_name}_{_part}"
+        feature(_function, reads=Candidates)
 
 
 @feature
-def temporal_cue_words(c: Candidates) -> np.ndarray:
+def temporal_cue_words(c: Candidates | Chunks) -> np.ndarray:
     return _holds(c, c.forest.is_one_of(word_classes.TEMPORAL_CUES))
 
 
-@feature
-def dynamic_class_context(c: Candidates) -> np.ndarray:
+@feature(history=True)
+def dynamic_class_context(c: Candidates | Chunks) -> np.ndarray:
     """The labels of the predicate's two previous arguments."""
     return c.history
 
 
 @feature
-def allowed_roles(c: Candidates) -> np.ndarray:
+def allowed_roles(c: Candidates | Chunks) -> np.ndarray:
     """The numbered roles that the frame files give the roleset. Not in the paper."""
     return hashes(c.predicates.allowed_roles)[c.owner]
 
 
 @feature
-def predicate_pos(c: Candidates) -> np.ndarray:
+def predicate_pos(c: Candidates | Chunks) -> np.ndarray:
     """Not in the paper, whose predicates are all verbs."""
     return c.forest.tags[c.predicates.positions][c.owner]
 
@@ -172,6 +178,6 @@ def _noun_head(c: Candidates) -> np.ndarray:
     ]
 
 
-def _holds(c: Candidates, marked: np.ndarray) -> np.ndarray:
+def _holds(c: Candidates | Chunks, marked: np.ndarray) -> np.ndarray:
     before = marked.cumsum(0) - marked
     return before[c.end] > before[c.start]

@@ -20,10 +20,19 @@ from .labeler import Frames, collect_roles, machine_for
 
 @labelers.register("chunks")
 class ChunkLabeler:
+    """Tags each base phrase given the two tags before it, and reads arguments off the tags."""
+
+    reads: type = Chunks
+    uses_proposals = False
+
     def __init__(self, recipe: Recipe) -> None:
         self.classifier = Classifier(recipe.classification, machine_for(recipe), skips_empty=False)
         self.machines = {"classification": self.classifier.machine}
         self.tables: dict[str, Any] = {}
+
+    @property
+    def labels(self) -> list[str]:
+        return sorted({tag.partition("-")[2] for tag in self.classifier.labels[1:]})
 
     def candidates(self, predicates: Predicates, proposals: Proposals | None) -> Chunks:
         return chunk_sequences(predicates)

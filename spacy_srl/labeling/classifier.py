@@ -7,12 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from ..features import DYNAMIC, extract
+from ..features import extract
+from ..registry import features as registered
+from ..registry import needs_of
 from ..svm.expansion import Rows
 from ..svm.machine import Machine, probabilities
 
-# In a history, the label before the first one.
+# A history holds symbols, of which 0 means absent: first the one for "before the first label",
+# and from _FIRST_LABEL on, the labels.
 _START = 1
+_FIRST_LABEL = 2
+# Its columns are the latest label and the one before.
+_LATEST = 0
+_LEAST_PROBABILITY = 1e-9
 
 
 class Classifier:
@@ -24,8 +31,9 @@ class Classifier:
 
     def __init__(self, features: Sequence[str], machine: Machine, *, skips_empty: bool) -> None:
         # Dynamic features go last, so that their columns can be rewritten at each step.
-        self.features = sorted(features, key=DYNAMIC.__contains__)
-        self.is_dynamic = not DYNAMIC.isdisjoint(features)
+        dynamic = {name for name in features if needs_of(registered, name).history}
+        self.features = sorted(features, key=dynamic.__contains__)
+        self.is_dynamic = bool(dynamic)
         self.machine = machine
         self.skips_empty = skips_empty
 
@@ -68,10 +76,12 @@ class Classifier:
         for step, going_on in _steps(batch.owner):
             part = rows.take(step)
             if self.is_dynamic:
-                part.symbols[:, -2:] = batch.history[step]
+                part.symbols[:, -batch.history.shape[1] :] = batch.history[step]
             found[step] = _normalized(probabilities(self.machine, part))
             if allowed is not None:
-                found[step] *= allowed[np.maximum(batch.history[step, 0] - _START - 1, 0)]
+                # The start counts as label 0, "no argument".
+                latest = np.maximum(batch.history[step, _LATEST] - _FIRST_LABEL, 0)
+                found[step] *= allowed[latest]
             if empty is not None:
                 found[step[empty[step]], 1:] = 0
             self._remember(batch.history, step, found[step].argmax(1), going_on)
@@ -80,7 +90,7 @@ class Classifier:
     def _remember(
         self, history: np.ndarray, step: np.ndarray, labels: np.ndarray, going_on: np.ndarray
     ) -> None:
-        longer = np.column_stack([labels + _START + 1, history[step, 0]])
+        longer = np.column_stack([labels + _FIRST_LABEL, history[step, _LATEST]])
         if self.skips_empty:
             longer = np.where(labels[:, None] > 0, longer, history[step])
         history[step[going_on] + 1] = longer[going_on]
@@ -97,5 +107,5 @@ def _steps(owner: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
 
 
 def _normalized(values: np.ndarray) -> np.ndarray:
-    values = np.maximum(values, 1e-9)
+    values = np.maximum(values, _LEAST_PROBABILITY)
     return values / values.sum(1, keepdims=True)

@@ -14,7 +14,7 @@ from ..features import extract
 from ..features.clusters import cluster_verbs, verb_object_pairs
 from ..recipe import Recipe
 from ..records import Role
-from ..registry import decoders, find, labelers
+from ..registry import decoders, features, find, labelers, needs_of
 from ..svm.expansion import Rows
 from ..svm.machine import probabilities
 from ..syntax.parser import Proposals
@@ -35,14 +35,21 @@ class ConstituentLabeler:
     argument, and one-versus-all SVMs label the rest. A recipe with no identification features
     has only the second."""
 
+    reads: type = Candidates
+
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
+        self.uses_proposals = recipe.candidates == "proposals"
         self.decode = find(decoders, recipe.decoder)
         self.classifier = Classifier(recipe.classification, machine_for(recipe), skips_empty=True)
         self.machines = {"classification": self.classifier.machine}
         if recipe.identification:
             self.machines["identification"] = machine_for(recipe)
         self.tables: dict[str, Any] = {"clusters": {}, "sequences": {}}
+
+    @property
+    def labels(self) -> list[str]:
+        return self.classifier.labels[1:]
 
     def candidates(self, predicates: Predicates, proposals: Proposals | None) -> Candidates:
         found = (
@@ -68,10 +75,10 @@ class ConstituentLabeler:
         self.classifier.fit(batches, labels)
 
     def fit_tables(self, batches: Sequence[Candidates], gold: Sequence[Frames]) -> None:
-        if "verb_cluster" in (*self.recipe.identification, *self.recipe.classification):
+        if any(needs_of(features, name).verb_clusters for name in self.recipe.features):
             pairs = [pair for batch in batches for pair in verb_object_pairs(batch.predicates)]
             self.tables["clusters"] = cluster_verbs(pairs)
-        if self.recipe.decoder.endswith("sequence"):
+        if needs_of(decoders, self.recipe.decoder).sequences:
             self.tables["sequences"] = SequenceModel.fit(
                 frame
                 for batch, frames in zip(batches, gold, strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..candidates.constituents import Candidates
 from ..records import CORE
-from ..registry import decoders
+from ..registry import decoder
 from ..util.compiled import compiled
 from .sequence import SequenceModel, best_sequence
 
@@ -19,7 +19,7 @@ LEAST_PROBABILITY = 0.43
 LEAST_IN_LATTICE = 0.05
 
 
-@decoders.register("independent")
+@decoder
 def independent(
     c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
 ) -> np.ndarray:
@@ -27,7 +27,7 @@ def independent(
     return chances.argmax(1)
 
 
-@decoders.register("no_overlaps")
+@decoder
 def no_overlaps(
     c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
 ) -> np.ndarray:
@@ -36,7 +36,7 @@ def no_overlaps(
     return _greedy(c, chances, rows, chances[rows].argmax(1), np.zeros(len(labels), np.bool_))
 
 
-@decoders.register("constrained")
+@decoder
 def constrained(
     c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
 ) -> np.ndarray:
@@ -69,7 +69,7 @@ def _search(
     return chosen
 
 
-@decoders.register("sequence")
+@decoder(sequences=True)
 def sequence(
     c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
 ) -> np.ndarray:
@@ -77,7 +77,7 @@ def sequence(
     return _search(c, chances, labels, model, [""] * len(c.predicates.lemmas))
 
 
-@decoders.register("lemma_sequence")
+@decoder(sequences=True)
 def lemma_sequence(
     c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
 ) -> np.ndarray:

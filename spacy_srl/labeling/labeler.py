@@ -21,9 +21,17 @@ _TAKES_OBJECT = among("PP WHPP")
 
 
 class Labeler(Protocol):
+    """What `registry.labelers` holds: classes that are built from a `Recipe`."""
+
+    # The class of its candidates, and whether they come from the role head or from the tree alone.
+    reads: type
+    uses_proposals: bool
     machines: dict[str, Machine]
     # Whatever else was learned, as JSON data.
     tables: dict[str, Any]
+
+    @property
+    def labels(self) -> list[str]: ...
 
     def candidates(self, predicates: Predicates, proposals: Proposals | None) -> Any: ...
 

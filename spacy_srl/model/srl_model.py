@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..candidates.predicates import Predicates
+from ..features import entity_features
 from ..features.detection import detection_rows
 from ..labeling import chunk_labeler, constituent_labeler  # noqa: F401  (they register themselves)
 from ..labeling.labeler import Labeler
 from ..labeling.senses import SenseOptions, find_particles
 from ..recipe import Recipe
 from ..records import Proposition, Sentence
-from ..registry import features, find, labelers
+from ..registry import find, labelers
 from ..rolesets.lexicon import Lexicon
 from ..svm.expansion import Rows
 from ..svm.machine import build_machine
@@ -66,13 +67,12 @@ class SrlModel:
     """
 
     def __init__(self, recipe: Recipe, parser_files: Mapping[str, bytes], lexicon: Lexicon) -> None:
-        for name in (*recipe.identification, *recipe.classification):
-            find(features, name)
+        self.entity_features = entity_features(recipe)
         self.recipe = recipe
         self.parser_files = parser_files
         self.lexicon = lexicon
         self.labeler: Labeler = find(labelers, recipe.labeler)(recipe)
-        cost = NEURAL_WORD_COST if recipe.is_neural else WORD_COST
+        cost = NEURAL_WORD_COST if self.labeler.uses_proposals else WORD_COST
         self.machines = {
             "predicates": build_machine(cost=cost, bits=20, smallest_weight=cost / 10),
             "senses": build_machine(cost=cost, bits=22, smallest_weight=cost / 10),
@@ -89,15 +89,14 @@ class SrlModel:
 
     @property
     def labels(self) -> list[str]:
-        found = self.machines["classification"].attrs["labels"][1:]
-        return sorted({tag[2:] for tag in found}) if self.recipe.labeler == "chunks" else found
+        return self.labeler.labels
 
     def analyse(self, windows: Sequence[Window], threads: int = 1) -> Analysis:
         sentences = [window.sentence for window in windows]
-        if not self.recipe.is_neural and all(s.tree and s.tree.tags for s in sentences):
+        if not self.labeler.uses_proposals and all(s.tree and s.tree.tags for s in sentences):
             return Analysis(plant(sentences), None)
         reading = self.parser.read(sentences, threads)
-        return Analysis(reading.forest, reading if self.recipe.is_neural else None)
+        return Analysis(reading.forest, reading if self.labeler.uses_proposals else None)
 
     def label(
         self,

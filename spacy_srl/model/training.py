@@ -12,6 +12,7 @@ from ..errors import SrlError
 from ..labeling.labeler import Frames
 from ..recipe import Recipe
 from ..records import Sentence
+from ..registry import decoders, features, find, labelers, needs_of
 from ..svm.expansion import Rows
 from ..svm.fitting import fit
 from ..syntax.parser import read_parser_folder
@@ -28,17 +29,30 @@ MOST_BOOST = 20
 
 def train_model(sentences: Iterable[Sentence], recipe: Recipe, parser: Path) -> SrlModel:
     """Fit a model on top of the exported parser in the folder `parser`."""
+    check_recipe(recipe)
     sentences = prepared(
         sentences, trees=recipe.trees == "gold", verbs=recipe.predicates == "verbs"
     )
     model = untrained_model(sentences, recipe, parser)
-    if recipe.is_neural:
+    if model.labeler.uses_proposals:
         predicates = sum(len(sentence.propositions) for sentence in sentences)
         for machine in model.machines.values():
             machine.attrs["cost"] *= min(max(FULL_CORPUS / (predicates + 1), 1), MOST_BOOST)
     batches, gold = fit_predicates(model, sentences)
     model.labeler.fit(batches, gold)
     return model
+
+
+def check_recipe(recipe: Recipe) -> None:
+    """Refuse a recipe that names anything unknown, or a feature that its labeler can't feed."""
+    find(decoders, recipe.decoder)
+    labeler = find(labelers, recipe.labeler)(recipe)
+    for name in recipe.features:
+        needs = needs_of(features, name)
+        if not issubclass(labeler.reads, needs.reads):
+            raise SrlError(f"recipe: {name} is no feature of the {recipe.labeler} labeler")
+        if needs.proposals and not labeler.uses_proposals:
+            raise SrlError(f'recipe: {name} needs candidates = "proposals"')
 
 
 def untrained_model(sentences: Sequence[Sentence], recipe: Recipe, parser: Path) -> SrlModel:

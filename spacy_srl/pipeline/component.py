@@ -108,7 +108,7 @@ class SemanticRoleLabeler(Pipe):
     ) -> list[list[Proposition]]:
         """Each Doc's propositions. A Doc without sentence boundaries gets them here."""
         model = self.srl_model
-        needing = model.recipe.entity_features
+        needing = model.entity_features
         if needing and not all(doc.has_annotation("ENT_IOB") for doc in docs):
             raise SrlError(
                 f"this model's feature {needing[0]} needs named entities, and no earlier component "

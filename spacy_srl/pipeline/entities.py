@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import SrlError
+from ..features import entity_features
 from ..recipe import Recipe
 from ..records import Sentence
 from ..util.progress import progress
@@ -16,7 +17,7 @@ from ..util.progress import progress
 def add_entities(sentences: Sequence[Sentence], recipe: Recipe, nlp: Language | None) -> None:
     """If the recipe needs entities, give them to the sentences that have none."""
     lacking = [sentence for sentence in sentences if sentence.entities is None]
-    if not (recipe.entity_features and lacking):
+    if not (entity_features(recipe) and lacking):
         return
     # spaCy disables frozen components while it initializes the others, so each is run directly.
     finders = [
@@ -26,7 +27,7 @@ def add_entities(sentences: Sequence[Sentence], recipe: Recipe, nlp: Language | 
     ]
     if nlp is None or not finders:
         raise SrlError(
-            f"the feature {recipe.entity_features[0]} needs named entities, and no component of "
+            f"the feature {entity_features(recipe)[0]} needs named entities, and no component of "
             'the pipeline finds any: add "ner" from en_core_web_sm'
         )
     docs = (Doc(nlp.vocab, sentence.words, sentence.spaces) for sentence in lacking)

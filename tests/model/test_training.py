@@ -13,6 +13,7 @@ from spacy_srl.corpus import read_corpus
 from spacy_srl.corpus.docbin import sentences_to_doc
 from spacy_srl.corpus.jsonl import write_jsonl
 from spacy_srl.errors import ModelError, SrlError
+from spacy_srl.features import entity_features
 from spacy_srl.model.evaluation import calibration_error, evaluate, predictions
 from spacy_srl.model.training import train_model
 from spacy_srl.pipeline.loading import labeler_of, load_pipeline, pipeline_from
@@ -38,7 +39,7 @@ def test_the_default_config_is_the_bundled_recipe(nlp):
 @pytest.mark.parametrize("name", ["default", "trees", "pradhan2004", "mitsumori2005"])
 def test_overfit_then_reload(name, tmp_path, request):
     recipe = replace(recipe_of(name), bits=18)
-    if recipe.entity_features:
+    if entity_features(recipe):
         request.getfixturevalue("small_english")
     nlp, _ = pipeline_from(ROOT / "configs" / f"{name}.cfg")
     sentences = sample()
@@ -52,8 +53,8 @@ def test_overfit_then_reload(name, tmp_path, request):
     assert summary(loaded(text)) == summary(nlp(text))
     assert [label for label, _ in roles(loaded(text), "sold")] == [a for a, _ in AWARD_ROLES]
     assert [doc._.srl for doc in loaded.pipe(["", "Oh!"])] == [[], []]
-    if recipe.entity_features:
-        with pytest.raises(SrlError, match=f"{recipe.entity_features[0]} needs named entities"):
+    if entity_features(recipe):
+        with pytest.raises(SrlError, match=f"{entity_features(recipe)[0]} needs named entities"):
             load_pipeline(tmp_path / "srl_svm")(text)
 
 
