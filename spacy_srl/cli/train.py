@@ -8,9 +8,8 @@ from typing import Annotated
 import typer
 
 from ..corpus import Report, read_corpus
-from ..errors import SrlError
 from ..recipe import Recipe
-from ..util.files import replacing
+from ..util.files import check_replaceable, replacing
 from . import options
 
 
@@ -27,7 +26,7 @@ def run(
     """Fit a model, which spacy.load and the component's `model` setting both open."""
     from ..pipeline.loading import labeler_of, pipeline_from
 
-    _check_replaceable(output)
+    check_replaceable(output, is_folder=True, inputs=corpora)
     nlp, settings = pipeline_from(config)
     recipe = Recipe.from_config(settings.get("recipe") or {})
     report = Report()
@@ -39,15 +38,3 @@ def run(
     with replacing(output) as draft:
         nlp.to_disk(draft)
     typer.echo(f"Wrote {output}: {len(labeler.labels)} labels from {len(sentences):,} sentences")
-
-
-def _check_replaceable(output: Path) -> None:
-    """Only an empty folder or an earlier result may be overwritten."""
-    if not output.exists():
-        return
-    if output.is_dir():
-        ours = {"config.cfg", "meta.json", "tokenizer", "vocab", "ner", "srl_svm"}
-        names = {path.name for path in output.iterdir()}
-        if not names or ("srl_svm" in names and names <= ours):
-            return
-    raise SrlError(f"{output} holds something other than an earlier model: name another folder")

@@ -14,10 +14,10 @@ from ..rolesets.lexicon import Lexicon
 from ..svm.machine import load_weights
 from ..syntax.parser import FILES
 from ..util.files import replacing
+from ..util.ownership import MODEL_INDEX as INDEX
 from .srl_model import SrlModel
 
 FORMAT = 1
-INDEX = "model.json"
 _LEXICON = "parser/lexicon.json"
 _TABLES = "svm/tables.json"
 
@@ -73,11 +73,9 @@ def from_files(read: Callable[[str], bytes], place: Path | str) -> SrlModel:
 
 
 def save_model(model: SrlModel, folder: Path) -> None:
-    files = to_files(model)
-    if folder.exists() and not (folder / INDEX).exists() and any(folder.iterdir()):
-        raise ModelError(f"{folder} holds something other than a model; name another folder")
+    """Write a model's folder. An existing one may hold nothing but an earlier model."""
     with replacing(folder) as draft:
-        for name, content in files.items():
+        for name, content in to_files(model).items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(content)
 
@@ -89,6 +87,7 @@ def load_model(path: Path) -> SrlModel:
 
 
 def model_folder(path: Path) -> Path:
+    """`path` if it is a model's folder, or else the one such folder inside it."""
     if not path.is_dir():
         raise ModelError(f"the model {path} is missing: there is no such folder")
     found = [path / INDEX] if (path / INDEX).exists() else sorted(path.glob(f"*/{INDEX}"))

@@ -1,1 +1,1 @@
-"""Plumbing: compiled kernels, safe writes, progress."""
+"""Plumbing: compiled kernels, safe writes, decoding, progress."""

@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
 
 import typer
 
 from ..errors import SrlError
 
+_STOP_SIGNALS = ("SIGTERM", "SIGHUP")
+# A shell reports an end by a signal as this plus the signal's number.
+_SIGNALLED = 128
+
 
 def run_app(app: typer.Typer) -> None:
     """Run a command, with one line for an error and none for a closed pipe."""
+    # Exiting by an exception, as after Ctrl-C, removes unfinished drafts.
+    for name in _STOP_SIGNALS:
+        number = getattr(signal, name, None)
+        # `nohup` has asked that a signal be ignored.
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(_SIGNALLED + number))
     try:
         try:
             app()
