@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from ..errors import InputError, Malformed, quoted
 from ..labels import normalize_label, overlap
@@ -19,11 +21,25 @@ _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
 _DOCUMENT_MARKS = ("#begin document", "#end document")
 
 
-class Block(NamedTuple):
-    """The columns of one sentence, and the line where it starts."""
+@dataclass
+class Block:
+    """The rows of one sentence, and the line where it starts."""
 
     line: int
-    columns: list[tuple[str, ...]]
+    rows: list[list[str]]
+
+    @cached_property
+    def columns(self) -> list[tuple[str, ...]]:
+        """Raises Malformed if the rows differ in length."""
+        widths = [len(row) for row in self.rows]
+        if len(set(widths)) > 1:
+            ((usual, _),) = Counter(widths).most_common(1)
+            odd = next(row for row, width in enumerate(widths) if width != usual)
+            cause = (
+                f"{counted(widths[odd], 'column')}, where the sentence's other lines have {usual}"
+            )
+            raise Malformed(cause, odd)
+        return list(zip(*self.rows, strict=True))
 
 
 def read_blocks(path: Path | str, lines: Iterable[tuple[int, str]]) -> Iterator[Block]:
@@ -34,21 +50,16 @@ def read_blocks(path: Path | str, lines: Iterable[tuple[int, str]]) -> Iterator[
         row = _fields(line)
         if not row or line.startswith(_DOCUMENT_MARKS):
             if rows:
-                yield Block(first, list(zip(*rows, strict=True)))
+                yield Block(first, rows)
             rows = []
             continue
         if not rows:
             first = number
-        elif len(row) != len(rows[0]):
-            cause = (
-                f"{counted(len(row), 'column')}, but the sentence's first line has {len(rows[0])}"
-            )
-            raise InputError(path, number, cause)
         elif len(rows) == MAX_SENTENCE_WORDS:
             raise InputError(path, first, f"a sentence of over {MAX_SENTENCE_WORDS:,} words")
         rows.append(row)
     if rows:
-        yield Block(first, list(zip(*rows, strict=True)))
+        yield Block(first, rows)
 
 
 def _fields(line: str) -> list[str]:

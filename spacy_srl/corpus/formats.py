@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -9,8 +10,10 @@ from pathlib import Path
 from ..errors import InputError, SrlError
 from ..records import Sentence
 from .bracketed import holds_bracketed, read_bracketed, write_bracketed
-from .conll import MASKED_WORD, read_columns
+from .conll import LAYOUT_NAMES, MASKED_WORD, read_columns
 from .conll_writer import write_conll
+from .faults import MALFORMED
+from .foreign import refuse_foreign
 from .jsonl import read_jsonl, write_jsonl
 from .pointers import LINE_START, read_pointers
 from .report import Report
@@ -30,7 +33,8 @@ ENDINGS = {
     "gold_skel": (".gold_skel",),
     "prop": (".prop",),
 }
-COLUMN_FORMATS = ("gold_conll", "conll2012", "conll2005")
+COLUMN_FORMATS = tuple(LAYOUT_NAMES)
+_SELF_EVIDENT_FORMATS = ("frames", "spacy", "jsonl")
 
 
 def read_corpus(
@@ -44,14 +48,14 @@ def read_corpus(
 ) -> Iterator[Sentence]:
     """Yield the sentences of a corpus file, of all those in and below a folder, or of several.
 
-    report: Gets a count of whatever is left out.
+    report: Gets a count of whatever is left out. Without one, malformed sentences give a warning.
     treebank: The folder of trees for pointers and skeletons. By default, each file's own folder.
-    format: A key of `ENDINGS`. It names a file's format, or picks among a folder's files.
+    format: A key of `ENDINGS`. A file is read as that or refused. It picks a folder's files.
     documents: Globs and ranges of document names, such as "wsj_0001..0159".
     skip: A file to pass over in folders, such as the output of an earlier conversion.
     """
     paths = [Path(path)] if isinstance(path, (str, Path)) else path
-    report = report or Report()
+    is_watched, report = report is not None, report or Report()
     if format is not None and format not in ENDINGS:
         raise SrlError(f"unknown format {format!r}: choose from {', '.join(ENDINGS)}")
     files: list[tuple[Path, str | None]] = []
@@ -62,7 +66,7 @@ def read_corpus(
     wanted, treebank_at = document_filter(documents), cache(Treebank)
     empty = True
     for file, known_format in files:
-        kind = known_format or detect_format(file)
+        kind = detect_format(file, known_format)
         trees = Path(treebank or file.parent)
         if kind == "spacy":
             from .docbin import read_docbin
@@ -71,13 +75,13 @@ def read_corpus(
         elif kind == "frames":
             sentences = read_bracketed(file, report)
         elif kind == "jsonl":
-            sentences = read_jsonl(file)
+            sentences = read_jsonl(file, report)
         elif kind == "prop":
             sentences = read_pointers(file, treebank_at(trees, bool(treebank)), report, wanted)
         elif kind == "gold_skel":
             sentences = read_skeleton_with_words(file, treebank_at(trees, bool(treebank)), report)
         else:
-            sentences = read_columns(file)
+            sentences = read_columns(file, report, format)
         for sentence in sentences:
             if wanted(sentence.document):
                 empty = False
@@ -87,10 +91,23 @@ def read_corpus(
     if empty:
         cause = ". ".join(["gives no sentences", *report.lines()])
         raise InputError(", ".join(map(str, paths)), None, cause)
+    if not is_watched:
+        for line in report.lines(MALFORMED):
+            warnings.warn(line, stacklevel=2)
 
 
-def detect_format(path: Path) -> str:
-    """The format that a file's name tells or, failing that, its first line."""
+def detect_format(path: Path, known: str | None = None) -> str:
+    """The `known` format, or else the one that a file's name or its content tells.
+
+    Raises InputError for CoNLL-U, CoNLL-2009 and NomBank.
+    """
+    kind = known or _likely_format(path)
+    if kind not in _SELF_EVIDENT_FORMATS:
+        refuse_foreign(path)
+    return kind
+
+
+def _likely_format(path: Path) -> str:
     if formats := _formats_by_name(path):
         return formats[0]
     first = next((line.strip() for _, line in read_lines(path) if line.strip()), "")

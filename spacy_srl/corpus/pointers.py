@@ -12,9 +12,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ..errors import Malformed, located, quoted
+from ..errors import Malformed, quoted
 from ..labels import build_proposition, runs
 from ..records import Proposition, Role, Sentence
+from .faults import Faults
 from .report import Report
 from .selection import NOT_CHOSEN
 from .sources import read_lines
@@ -29,9 +30,10 @@ _ARGUMENT = re.compile(
     rf"({_NUMBER}:{_NUMBER}(?:[*,;]{_NUMBER}:{_NUMBER})*)-(rel|LINK-\w+|ARG[0-9AM](?:-\S+)?)",
     re.IGNORECASE,
 )
-# A line costs its pointers times its sentence's words.
-_MAX_POINTERS = 100
+# A line costs its pointers times its sentence's words. The longest published line has 136.
+_MAX_POINTERS = 500
 _MAX_WORDS = 2_000
+_OWNED_BY_VERB = -1
 
 
 class Annotation(NamedTuple):
@@ -55,11 +57,12 @@ def read_pointers(
 ) -> Iterator[Sentence]:
     """Yield every sentence of each wanted document, whether or not it has a proposition."""
     by_file = defaultdict(list)
-    for number, line in read_lines(path):
-        if line.strip():
-            with located(path, number):
-                file, annotation = _parse_line(number, line)
-            by_file[file].append(annotation)
+    with Faults(path, report, "proposition") as faults:
+        for number, line in read_lines(path):
+            if line.strip():
+                with faults.unit_at(number):
+                    file, annotation = _parse_line(number, line)
+                    by_file[file].append(annotation)
     for file, lines in by_file.items():
         document = PurePosixPath(file).stem
         trees = treebank.trees(file) if wanted(document) else None
@@ -175,7 +178,7 @@ def _without_overlaps(
     claims: list[tuple[str, list[Node]]], verb: set[int], report: Report, place: str
 ) -> Iterator[Role]:
     """Give each word to the smallest node over it, so a quotation goes around "he said"."""
-    owner = dict.fromkeys(verb, -1)
+    owner = dict.fromkeys(verb, _OWNED_BY_VERB)
     nodes = [(node, index) for index, (_, claimed) in enumerate(claims) for node in claimed]
     for node, index in sorted(nodes, key=lambda pair: pair[0].end - pair[0].start):
         for i in range(node.start, node.end):

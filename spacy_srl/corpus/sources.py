@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import TextIO
 
 from ..errors import InputError
+from ..util.decoding import NOT_TEXT, UNDECODED, open_text
 
 # Far above any real corpus. They keep a hostile or damaged file from filling the memory.
 MAX_LINE_CHARACTERS = 5_000_000
@@ -20,6 +21,7 @@ NumberedLines = Iterator[tuple[int, str]]
 
 
 def plain_name(path: Path) -> str:
+    """The file's name without `.gz`."""
     return path.name.removesuffix(".gz")
 
 
@@ -29,27 +31,36 @@ def ending(path: Path) -> str:
 
 
 def document_name(path: Path) -> str:
+    """The file's name without its endings."""
     return PurePosixPath(plain_name(path)).stem
 
 
 def read_lines(path: Path) -> NumberedLines:
-    """Yield the lines of a UTF-8 file, which may be gzipped, numbered from one."""
+    """Yield the lines of a text file, which may be gzipped, numbered from one."""
     opener = gzip.open if path.suffix == ".gz" else open
     number = 0
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
+        with opener(path, "rb") as raw, open_text(raw, errors="surrogateescape") as file:
             while line := file.readline(MAX_LINE_CHARACTERS + 1):
                 number += 1
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise InputError(path, number, f"over {MAX_LINE_CHARACTERS:,} characters long")
+                if _is_unreadable(line):
+                    raise InputError(path, number, f"{NOT_TEXT}; save it as UTF-8")
                 yield number, line
-    except UnicodeDecodeError:
-        raise InputError(path, None, "not UTF-8 text; save it as UTF-8") from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(path, None, f"not a whole gzip file ({error})") from None
 
 
+def _is_unreadable(line: str) -> bool:
+    """UTF-16 with no byte-order mark passes for UTF-8, with a NUL after every letter."""
+    if "\0" in line and line.count("\0") > len(line) // 4:
+        return True
+    return not line.isascii() and bool(UNDECODED.search(line))
+
+
 def open_for_writing(path: Path) -> TextIO:
+    """A UTF-8 text file, gzipped if its name says so."""
     if path.suffix == ".gz":
         return gzip.open(path, "wt", compresslevel=6, encoding="utf-8", newline="\n")
     return path.open("w", encoding="utf-8", newline="\n")

@@ -1,4 +1,5 @@
 import gzip
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 
 from spacy_srl.corpus import Report, read_corpus
 from spacy_srl.corpus.conll_writer import format_conll
-from spacy_srl.corpus.formats import writer_for
+from spacy_srl.corpus.faults import MALFORMED
+from spacy_srl.corpus.formats import COLUMN_FORMATS, writer_for
 from spacy_srl.corpus.selection import document_filter
 from spacy_srl.errors import InputError, SrlError
 from spacy_srl.records import Bracket, Proposition, Role, Sentence
@@ -85,7 +87,7 @@ def test_no_break_spaces_pad_columns_or_stay_in_a_word(tmp_path):
 def test_entities():
     assert read(SAMPLES / "mill.v4_gold_conll")[0].entities[:3] == ["PERSON", "PERSON", ""]
     assert read(SAMPLES / "mill.v4_gold_conll")[2].entities[:2] == ["PRODUCT", ""]
-    assert read(SAMPLES / "mill.conll")[0].entities[:3] == ["", "PER", ""]
+    assert read(SAMPLES / "mill.conll")[0].entities[:3] == ["", "PERSON", ""]
 
 
 def test_props_take_their_words_from_the_words_file(tmp_path):
@@ -121,11 +123,78 @@ def test_chunks_and_clauses_are_not_a_tree(tmp_path):
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_a_fault_is_named_by_file_line_and_cause(name, old, new, line, cause, tmp_path):
-    path = edited(name, tmp_path, old, new)
-    with pytest.raises(InputError, match=cause) as error:
+def test_a_fault_is_dropped_with_its_file_line_and_cause(name, old, new, line, cause, tmp_path):
+    path, report = edited(name, tmp_path, old, new), Report()
+    corpus = read(path, report)
+    (note,) = report.lines(MALFORMED)
+    assert note.startswith("Dropped 1 ") and f"{path}, line {line}: " in note and cause in note
+    if "prop" in name:
+        assert len(all_propositions(corpus)) == 3
+    else:
+        assert len(corpus) == 2 and all(each in read(SAMPLES / name) for each in corpus)
+    with pytest.warns(UserWarning, match=cause):
         read(path)
-    assert (error.value.path, error.value.line) == (path, line)
+
+
+@pytest.mark.parametrize("name", WITH_TREES)
+def test_a_file_that_is_mostly_bad_is_refused(name, tmp_path):
+    text = (SAMPLES / name).read_text("utf-8")
+    (tmp_path / name).write_text(text.replace("(TOP", "TOP").replace("-rel", "-?"), "utf-8")
+    with pytest.raises(InputError, match=r"line \d: .*malformed: [34] of [34]"):
+        read(tmp_path / name)
+
+
+def test_ontonotes_files_with_no_part_number_or_no_parse(tmp_path):
+    text = re.sub(r"(?m)^mill +\d+", "mill -1", (SAMPLES / "mill.v4_gold_conll").read_text("utf-8"))
+    assert "mill -1" in text
+    unparsed = "mill -1 0 Go VERB (TOP* go 02 - - * (V*) -\nmill -1 1 on XX *) - - - - * * -\n"
+    (tmp_path / "a.gold_conll").write_text(f"{text}\n{unparsed}", "utf-8")
+    for format in (None, "conll2012"):
+        *corpus, last = read(tmp_path / "a.gold_conll", format=format)
+        assert corpus == read(SAMPLES / "mill.v4_gold_conll")
+        assert (last.tree, last.propositions) == (None, [Proposition(0, "go.02")])
+
+
+@pytest.mark.parametrize("format", COLUMN_FORMATS)
+@pytest.mark.parametrize(
+    ("name", "own"),
+    [*zip(["mill.gold_conll", "mill.v4_gold_conll", "mill.conll"], COLUMN_FORMATS, strict=True)],
+)
+def test_the_named_format_is_binding(name, own, format):
+    if format == own:
+        assert all_propositions(read(SAMPLES / name, format=format)) == PROPOSITIONS
+    else:
+        with pytest.raises(InputError, match=f"--format names.*{own}"):
+            read(SAMPLES / name, format=format)
+
+
+def test_a_line_with_many_pointers(tmp_path):
+    path = edited("mill.prop", tmp_path, "6:1-ARG1", ",".join(["6:0", "7:0"] * 70) + "-ARG1")
+    assert all_propositions(read(path)) == PROPOSITIONS
+
+
+@pytest.mark.parametrize("name", ["a", "a.conll", "a.prop", "a.gold_skel"])
+@pytest.mark.parametrize(
+    ("line", "format"),
+    [
+        ("# text = Go\n1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_", "CoNLL-U"),
+        ("1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\tgo.02\tV\t_\t_", "CoNLL-U"),
+        ("1 Go go go VB VB _ _ 0 0 ROOT ROOT Y go.02 _", "CoNLL-2009"),
+        ("tales/00/mill.mrg 0 1 miller 01 1:0-rel 1:0-ARG0", "NomBank"),
+    ],
+)
+def test_other_formats_are_refused_by_name(name, line, format, tmp_path):
+    (tmp_path / name).write_text(line)
+    with pytest.raises(InputError, match=f"this is {format}"):
+        read(tmp_path / name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+@pytest.mark.parametrize("name", WITH_TREES)
+def test_other_encodings_change_nothing(name, encoding, tmp_path):
+    for each in (name, "mill.mrg"):
+        (tmp_path / each).write_text((SAMPLES / each).read_text("utf-8"), encoding)
+    assert list(read_corpus(tmp_path / name)) == read(SAMPLES / name)
 
 
 @pytest.mark.parametrize(
@@ -189,7 +258,7 @@ def test_a_folder_gives_each_document_once(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.conll", "é - -".encode("utf-16"), "not UTF-8"),
+        ("a.conll", "é - -".encode("utf-16-le"), "not UTF-8"),
         ("a.conll.gz", gzip.compress(b"a - -\n" * 99)[:-9], "not a whole gzip"),
         ("a.conll", b"", "no sentences"),
         ("a.spacy", b"text", "not a DocBin"),
@@ -248,7 +317,7 @@ def test_a_damaged_file_is_read_or_refused(name, start, removed, added, tmp_path
     path = tmp_path_factory.getbasetemp() / name
     path.write_text(text[:start] + added + text[start + removed :], "utf-8")
     try:
-        corpus = read(path)
+        corpus = read(path, Report())
     except InputError as error:
         assert error.path in (path, str(path))
         return

@@ -3,7 +3,7 @@ import json
 import pytest
 from corpus_strategies import SAMPLES
 
-from spacy_srl.corpus import read_corpus
+from spacy_srl.corpus import Report, read_corpus
 from spacy_srl.errors import InputError
 from spacy_srl.records import Proposition, Role
 
@@ -12,16 +12,20 @@ TEXT = "The cat saw the cat, and\u00a0 I don't mind."
 
 @pytest.fixture
 def read(tmp_path):
-    def read(record):
+    def read(record, report=None):
         line = record if isinstance(record, str) else json.dumps(record)
         (tmp_path / "a.jsonl").write_text(f"\n{line}\n", "utf-8")
-        return list(read_corpus(tmp_path / "a.jsonl"))
+        return list(read_corpus(tmp_path / "a.jsonl", report))
 
     return read
 
 
 def saw(arguments, predicate="saw", **fields):
     return {"text": TEXT, "frames": [{"predicate": predicate, "arguments": arguments}], **fields}
+
+
+def placed(predicate, **offsets):
+    return {"text": TEXT, "frames": [{"predicate": predicate, "arguments": {}, **offsets}]}
 
 
 def test_quoted_words_characters_and_tokens():
@@ -66,6 +70,38 @@ def test_a_long_run_stays_one_word(read):
     assert read({"text": "(" * 3000 + " end.", "frames": []})[0].words[1:] == ["end", "."]
 
 
+def test_token_offsets_that_do_not_fit_are_reported(read):
+    for start, notes in (11, 0), (10, 1):
+        report = Report()
+        line = placed("mind", start_char=34, end_char=38, start=start, end=start + 1)
+        assert read(line, report)[0].propositions == [Proposition(10, "")]
+        assert len(report.lines()) == notes
+
+
+def test_a_head_that_is_a_word_is_no_position(read):
+    line = {**saw({"A1": {"text": "1 cat", "head": "1"}}), "text": "saw 1 cat"}
+    assert read(line)[0].propositions[0].roles == (Role("ARG1", 1, 3),)
+
+
+def test_what_label_writes_is_read(cli, tmp_path):
+    address = "https://example.org/" + "loaf/" * 30
+    text = (
+        f"Tom sold his bike.\n\n\n  Ann turned  the offer\ndown. She wrote to {address}, I think."
+    )
+    (tmp_path / "two.txt").write_text(text, "utf-8")
+    assert cli("label", tmp_path / "two.txt", "-o", tmp_path / "two.jsonl")[0] == 0
+    lines = (tmp_path / "two.jsonl").read_text("utf-8").splitlines()
+    written = [frame for line in lines for frame in json.loads(line)["frames"]]
+    report = Report()
+    corpus = list(read_corpus(tmp_path / "two.jsonl", report))
+    found = [(each.words, frame) for each in corpus for frame in each.propositions]
+    assert len(found) >= 3 and not report.lines()
+    for frame, (words, proposition) in zip(written, found, strict=True):
+        assert words[proposition.predicate] in frame["predicate"].split()
+        shown = "".join(word for role in proposition.roles for word in words[role.start : role.end])
+        assert shown == "".join(" ".join(each["text"] for each in frame["arguments"]).split())
+
+
 def test_exported_frames_read_back(read):
     import spacy
 
@@ -89,6 +125,17 @@ def test_exported_frames_read_back(read):
         (saw({"ARG0": "The cat saw"}), "overlaps"),
         (saw({"ARG0": [0, 7]}), '"start"'),
         (saw({"ARG 0": "The"}), "not a label"),
+        (saw({"A0": {"text": "The cat", "spans": ["The"]}}), "but its \"spans\" are 'The'"),
+        (saw({"A0": {"start_char": 0, "end_char": 7, "spans": ["The"]}}), "point at 'The cat'"),
+        (saw({"A0": {"text": "cat", "occurrence": 2, "start": 4, "end": 7}}), "disagree"),
+        (saw({"A0": {"text": "The", "end_char": 3}}), "needs whole numbers"),
+        (placed("saw", start_char=0, end_char=3), "predicate 'saw' point at 'The'"),
+        (placed({"text": "saw"}, start=0, end=3), "point at 'The'"),
+        (placed("saw", start_char=8, end_char=11) | {"start_char": 40}, "of the line, 40"),
+        (
+            placed("saw", start_char=8, end_char=11, start=0, end=1) | {"words": TEXT.split()},
+            "point at 'The', but .* at 'saw'",
+        ),
         (saw({}, predicate=2), "quote the words"),
         (saw(None), '"arguments"'),
         (saw({}, tree="(S (NN cat))"), '"tree" has 1 words'),
