@@ -1,1 +1,1 @@
-"""Labeling corpora: files -> records -> chunks -> workers -> formatted bytes -> outputs."""
+"""Labeling corpora: files -> records -> parcels of them -> workers -> formats -> outputs."""

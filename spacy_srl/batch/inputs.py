@@ -7,14 +7,17 @@ import os
 import stat
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
 
 from ..corpus.report import Report
 from ..corpus.sources import ending
 from ..errors import InputError, Malformed, SrlError
+from ..util.decoding import check_encoding
+from .own_output import is_own_output
 from .readers import Items, Reader
 
 STDIN = Path("-")
@@ -25,7 +28,7 @@ _FORMAT_OF_ENDING = {
     **dict.fromkeys((".csv", ".tsv"), "csv"),
     ".spacy": "docbin",
 }
-_GZIP, _ZLIB = b"\x1f\x8b", b"\x78\x9c"
+_GZIP = b"\x1f\x8b"
 # Marks a folder of shards, and says what they were made from.
 MANIFEST = ".spacy-srl-run.json"
 
@@ -46,18 +49,20 @@ class Inputs:
         lines: bool = False,
         column: str | None = None,
         id_column: str | None = None,
+        encoding: str | None = None,
         output: Path | None = None,
     ) -> None:
         if format not in (None, *INPUT_FORMATS):
             raise SrlError(
                 f"unknown input format {format!r}: choose from {', '.join(INPUT_FORMATS)}"
             )
+        check_encoding(encoding)
         self.report = Report()
-        self._format, self._column, self._id_column = format, column, id_column
+        self._format, self._column = format, column
         self.files = [file for path in paths or [STDIN] for file in self._files(path, output)]
         self.is_typed = self.files == [STDIN] and sys.stdin.isatty()
-        self._lines = lines or self.is_typed
-        self.settings = {"format": format, "lines": lines, "column": column, "id": id_column}
+        self._reader = Reader("", column, id_column, encoding, lines or self.is_typed)
+        self.settings = {**asdict(self._reader), "format": format}
         self._refuse_overwriting(output)
         self._finished_bytes = 0
         self._open: Any = None
@@ -76,19 +81,28 @@ class Inputs:
 
     @property
     def bytes_read(self) -> int:
+        """How far the reading has got."""
         return self._finished_bytes + (self._open.tell() if self._open else 0)
 
     def __iter__(self) -> Items:
-        for path in self.files:
+        return self._items(self.files)
+
+    def with_fields(self) -> Items:
+        """The records of those files that can have other fields beside the text."""
+        return self._items(f for f in self.files if self._named_format(f) not in ("text", "docbin"))
+
+    def _items(self, files: Iterable[Path]) -> Items:
+        self._finished_bytes = 0
+        for path in files:
             source = "stdin" if path == STDIN else os.fsencode(path).decode(errors="replace")
             try:
-                yield from self._read(path, Reader(source, self._column, self._id_column))
+                yield from self._read(path, replace(self._reader, source=source))
             except Malformed as fault:
                 yield InputError(source, None, str(fault))
             except (gzip.BadGzipFile, EOFError, zlib.error) as error:
                 yield InputError(source, None, f"not a whole gzip file ({error})")
-            except PermissionError:
-                yield InputError(source, None, "no permission to read it")
+            except OSError as error:
+                yield InputError(source, None, f"can't be read: {error.strerror}")
 
     def _read(self, path: Path, reader: Reader) -> Items:
         with ExitStack() as stack:
@@ -97,10 +111,7 @@ class Inputs:
             try:
                 if file.peek(2).startswith(_GZIP):
                     file = stack.enter_context(gzip.GzipFile(fileobj=file))
-                start = file.peek(64)[:64]
-                format = self._named_format(path) or self._evident_format(start)
-                format = "lines" if format == "text" and self._lines else format
-                yield from reader.read(file, format, start)
+                yield from reader.read(file, self._named_format(path))
             finally:
                 self._finished_bytes, self._open = self.bytes_read, None
 
@@ -108,13 +119,6 @@ class Inputs:
         format = self._format or _FORMAT_OF_ENDING.get(ending(path))
         # Spreadsheets save tab-separated tables as .txt.
         return None if format == "text" and self._column and not self._format else format
-
-    def _evident_format(self, start: bytes) -> str:
-        if start.startswith(_ZLIB):
-            return "docbin"
-        if b"".join(start.removeprefix(b"\xef\xbb\xbf").split()).startswith((b'{"', b'[{"')):
-            return "jsonl"
-        return "csv" if self._column else "text"
 
     def _files(self, path: Path, output: Path | None) -> list[Path]:
         if path != STDIN and not path.exists():
@@ -129,7 +133,13 @@ class Inputs:
             raise InputError(
                 path, None, f"holds no file that ends in {endings}: use --input-format"
             )
-        return files
+        outputs = set(filter(is_own_output, files))
+        # A folder of nothing but outputs is meant to be labeled again, or drawn.
+        if len(outputs) == len(files):
+            return files
+        for file in sorted(outputs):
+            self.report.drop("file", "it is the output of a run (name it to have it read)", file)
+        return [file for file in files if file not in outputs]
 
     def _walk(self, folder: Path) -> Iterator[Path]:
         for path in sorted(folder.iterdir()):

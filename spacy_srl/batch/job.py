@@ -1,4 +1,4 @@
-"""The work on one chunk, which is the same in this process, in another, or on Dask."""
+"""The work on one parcel, which is the same in this process, in another, or on Dask."""
 
 from __future__ import annotations
 
@@ -13,16 +13,19 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import ModelError, SrlError
 from ..util.bundled import BUNDLED
-from .messages import Chunk, Record, Result
-from .writers import Found, formatted
+from .messages import InputRecord, Parcel, Result
+from .writers import Found, Layout, formatted
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-# spaCy keeps every word that it has seen. Past this many, a chunk's new ones are forgotten.
+# spaCy keeps every word that it has seen. Past this many, a parcel's new ones are forgotten.
 _MAX_VOCABULARY = 15_000
-# A pipeline serves one chunk at a time, and a Dask worker may have several threads.
+# A pipeline serves one parcel at a time, and a Dask worker may have several threads.
 _LOCK = threading.Lock()
+# What one odd record can raise in spaCy or in msgpack.
+_RECORD_FAULTS = (ValueError, LookupError, OverflowError)
+_BLOCK_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,13 @@ class Job:
     """What a worker needs to know. With `versions`, it must have the very same ones."""
 
     model: Path | None
-    format: str
-    colour: bool = False
+    layout: Layout
     versions: tuple[tuple[str, str], ...] = ()
 
 
 class RecordLabeler:
+    """A loaded pipeline that labels records."""
+
     def __init__(self, model: Path | None) -> None:
         from ..pipeline.loading import labeler_of, load_pipeline
 
@@ -44,7 +48,7 @@ class RecordLabeler:
         # The component runs last and by itself, since most formats need no frames on the Doc.
         self.nlp.disable_pipe(self.component.name)
 
-    def docs(self, records: Sequence[Record]) -> list[Doc]:
+    def docs(self, records: Sequence[InputRecord]) -> list[Doc]:
         """A text goes through the pipeline's other components, and a stored Doc stays as it is."""
         from spacy.tokens import Doc
 
@@ -59,32 +63,33 @@ class RecordLabeler:
         # Not from the start, because the tokenizer caches nothing inside a zone.
         return self.nlp.memory_zone() if len(self.nlp.vocab) > _MAX_VOCABULARY else nullcontext()
 
-    def label(self, records: Sequence[Record], job: Job) -> tuple[bytes, int]:
+    def label(self, records: Sequence[InputRecord], job: Job) -> tuple[Any, int]:
         """The records in the job's format, and their number of tokens."""
         with self.memory_zone():
             docs = self.docs(records)
             found = list(map(Found, records, docs, self.component.predict(docs)))
-            return formatted(found, job.format, job.colour), sum(map(len, docs))
+            return formatted(found, job.layout), sum(map(len, docs))
 
 
-def label_chunk(job: Job, chunk: Chunk) -> Result:
+def label_parcel(job: Job, parcel: Parcel) -> Result:
+    """A record that can't be labeled becomes a fault, and costs no other."""
     with _LOCK:
         labeler = _labeler(job.model, job.versions)
-        records, faults = chunk.records, list(chunk.faults)
+        records, faults = parcel.records, list(parcel.faults)
         try:
             content, words = labeler.label(records, job)
         except ModelError:
             raise
-        except (ValueError, LookupError):
+        except _RECORD_FAULTS:
             records = [record for record in records if _works(labeler, record, job, faults)]
             content, words = labeler.label(records, job)
         return Result(content, len(records), words, faults)
 
 
-def _works(labeler: RecordLabeler, record: Record, job: Job, faults: list[str]) -> bool:
+def _works(labeler: RecordLabeler, record: InputRecord, job: Job, faults: list[str]) -> bool:
     try:
         labeler.label([record], job)
-    except (ValueError, LookupError) as error:
+    except _RECORD_FAULTS as error:
         faults.append(str(record.fault(f"can't be labeled: {error}")))
         return False
     return True
@@ -115,10 +120,11 @@ def versions(model: Path | None) -> tuple[tuple[str, str], ...]:
 
 
 def checksum(files: Iterable[Path]) -> str:
+    """A short digest of the files' contents."""
     digest = hashlib.sha256()
     for path in files:
         with path.open("rb") as file:
-            while block := file.read(1 << 20):
+            while block := file.read(_BLOCK_BYTES):
                 digest.update(block)
             digest.update(str(file.tell()).encode())
     return digest.hexdigest()[:16]

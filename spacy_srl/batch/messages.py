@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 
@@ -12,13 +12,18 @@ from ..errors import InputError
 MAX_RECORD_CHARACTERS = 1_000_000
 TOO_LONG = f"over {MAX_RECORD_CHARACTERS:,} characters long: split it, or save it as a text file"
 # A few of the model's batches.
-CHUNK_CHARACTERS = 50_000
-# What a record costs beside its text, so that a chunk of empty ones is bounded too.
+PARCEL_CHARACTERS = 50_000
+# What a record costs beside its text, so that a parcel of empty ones is bounded too.
 _RECORD_WEIGHT = 5
+# Other fields take memory but no time, so this many of their characters count as one.
+_FIELD_DISCOUNT = 50
 
 
-class Record(NamedTuple):
-    """A text to label, or the bytes of a Doc. `start_char` is its offset in a text file."""
+class InputRecord(NamedTuple):
+    """A text to label, or the bytes of a Doc.
+
+    `start_char` is its offset in a text file, and `fields` the rest of its row or object.
+    """
 
     id: str | int | float
     source: str
@@ -26,41 +31,44 @@ class Record(NamedTuple):
     content: str | bytes
     characters: int
     start_char: int = 0
+    fields: dict[str, Any] = {}
 
     def fault(self, cause: str) -> InputError:
+        """An error that names this record's place."""
         return InputError(self.source, self.line, cause if self.line else f"{self.id}: {cause}")
 
 
 @dataclass
-class Chunk:
+class Parcel:
     """Records that are labeled together, and the faults that were found among them."""
 
-    records: list[Record] = field(default_factory=list)
+    records: list[InputRecord] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     characters: int = 0
 
 
 class Result(NamedTuple):
-    """A chunk in the output's format."""
+    """A parcel in the output's format."""
 
-    content: bytes
+    content: Any
     records: int
     words: int
     faults: list[str]
 
 
-def chunks_of(items: Iterable[Record | InputError], characters: int) -> Iterator[Chunk]:
-    """The same items always give the same chunks, which resuming relies on."""
-    chunk = Chunk()
+def parcels_of(items: Iterable[InputRecord | InputError], characters: int) -> Iterator[Parcel]:
+    """The same items always give the same parcels, which resuming relies on."""
+    parcel = Parcel()
     for item in items:
-        if isinstance(item, Record):
-            chunk.records.append(item)
-            chunk.characters += item.characters + _RECORD_WEIGHT
+        if isinstance(item, InputRecord):
+            parcel.records.append(item)
+            parcel.characters += item.characters + _RECORD_WEIGHT
+            parcel.characters += len(str(item.fields)) // _FIELD_DISCOUNT if item.fields else 0
         else:
-            chunk.faults.append(str(item))
-            chunk.characters += len(chunk.faults[-1])
-        if chunk.characters >= characters:
-            yield chunk
-            chunk = Chunk()
-    if chunk.characters:
-        yield chunk
+            parcel.faults.append(str(item))
+            parcel.characters += len(parcel.faults[-1])
+        if parcel.characters >= characters:
+            yield parcel
+            parcel = Parcel()
+    if parcel.characters:
+        yield parcel

@@ -14,10 +14,13 @@ from ..corpus.sources import ending
 from ..errors import SrlError
 from ..util.files import replacing
 from .terminal import neutralized
-from .writers import ENDING_OF_FORMAT, header
+from .writers import ENDING_OF_FORMAT, Layout, assembled
+
+_GZIP_LEVEL = 3
 
 
 def is_folder(output: str) -> bool:
+    """Whether `--output` names a folder for shards, which need not exist yet."""
     path = Path(output)
     return path.is_dir() if path.exists() else output.endswith(("/", os.sep)) or not path.suffix
 
@@ -37,9 +40,9 @@ def output_format(output: str | None, format: str | None) -> str:
     return format or "text"
 
 
-def write_format(contents: Iterable[bytes], format: str, path: Path | None) -> None:
-    contents = _merged(contents) if format == "docbin" else _headed(contents, format)
-    write_bytes(contents, path, is_safe=format == "text")
+def write_format(parts: Iterable[Any], layout: Layout, path: Path | None) -> None:
+    """Write the parcels' parts as one file, or to standard output."""
+    write_bytes(assembled(parts, layout), path, is_safe=layout.format == "text")
 
 
 def write_bytes(contents: Iterable[bytes], path: Path | None, is_safe: bool = False) -> None:
@@ -56,30 +59,9 @@ def write_bytes(contents: Iterable[bytes], path: Path | None, is_safe: bool = Fa
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
-    if path.exists() and not path.is_file():
-        # A device or a pipe, such as /dev/null, is written to and not replaced.
-        with path.open("wb") as file:
-            yield file
-        return
-    with replacing(path.resolve()) as draft, draft.open("wb") as file:
+    with replacing(path) as draft, draft.open("wb") as file:
         if path.suffix == ".gz":
-            with gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
+            with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as packed:
                 yield packed
         else:
             yield file
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _headed(contents: Iterable[bytes], format: str) -> Iterator[bytes]:
-    yield header(format)
-    yield from contents
-
-
-def _merged(contents: Iterable[bytes]) -> Iterator[bytes]:
-    from spacy.tokens import DocBin
-
-    whole = DocBin(store_user_data=True)
-    for content in contents:
-        whole.merge(DocBin(store_user_data=True).from_bytes(content))
-    yield whole.to_bytes()

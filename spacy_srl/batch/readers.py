@@ -2,64 +2,84 @@
 
 from __future__ import annotations
 
-import io
+import json
 import math
-import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from ..corpus.jsonl import decode_record
-from ..corpus.sources import NumberedLines
-from ..errors import InputError, Malformed, SrlError, quoted
+from ..corpus.sources import NumberedLines, ending
+from ..errors import InputError, Malformed, quoted
+from ..util.decoding import NOT_TEXT, UNDECODED, open_text
 from .csv_input import find_header, rows_of
-from .messages import MAX_RECORD_CHARACTERS, TOO_LONG, Record
+from .json_input import JSON_START, json_items
+from .messages import MAX_RECORD_CHARACTERS, TOO_LONG, InputRecord
+from .own_output import PLACE_KEYS
 from .paragraphs import pieces_of
 
-Items = Iterator[Record | InputError]
+Items = Iterator[InputRecord | InputError]
 
-# Bytes that aren't UTF-8 are read as these, so that only their own record is lost.
-_UNDECODED = re.compile("[\ud800-\udfff]")
-_NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
+_START_BYTES = 64
+_ZLIB = b"\x78\x9c", b"\x78\x01"
+# More NULs than this share mean a binary file. A stray one is only an invisible character.
+_MAX_NULS = 1 / 8
 
 
 @dataclass(frozen=True)
 class Reader:
-    """Reads the file named `source`. The two columns are fields in JSON Lines."""
+    """Reads the file named `source`. The two columns are fields in JSON."""
 
     source: str
     column: str | None = None
     id_column: str | None = None
+    encoding: str | None = None
+    lines: bool = False
 
-    def read(self, file: BinaryIO, format: str, start: bytes) -> Items:
-        """`start` is the file's first few bytes."""
-        if format == "docbin":
+    def read(self, file: Any, format: str | None) -> Items:
+        """The records of a buffered binary file. Without a format, its start tells one."""
+        if format == "docbin" or (format is None and file.peek(2).startswith(_ZLIB)):
             yield from self._docbin(file)
             return
-        # A stray NUL is only an invisible character; many mean UTF-16 or a binary file.
-        if start.count(b"\0") > max(len(start) // 8, 1):
-            raise Malformed(_NOT_UTF8)
-        text = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
-        readers = {"text": self._text, "lines": self._lines, "jsonl": self._jsonl, "csv": self._csv}
-        try:
-            yield from readers[format](text)
-        finally:
-            text.detach()
+        # Bytes that can't be decoded cost only their own record.
+        text: Any = open_text(file, self.encoding, errors="surrogateescape", newline="")
+        start = text.buffer.peek(_START_BYTES)[:_START_BYTES].removeprefix("\ufeff".encode())
+        if start.count(b"\0") > max(len(start) * _MAX_NULS, 1):
+            raise Malformed(self._undecoded)
+        format = format or self._evident_format(start)
+        if format == "jsonl":
+            yield from self._json(text) if JSON_START.match(start) else self._jsonl(text)
+        elif format == "csv":
+            yield from self._csv(text)
+        else:
+            yield from self._lines(text) if self.lines else self._text(text)
+
+    def _evident_format(self, start: bytes) -> str:
+        if b"".join(start.split()).startswith((b'{"', b'[{"', b'["')):
+            return "jsonl"
+        return "csv" if self.column else "text"
+
+    @property
+    def _undecoded(self) -> str:
+        cause = f"not {self.encoding} text" if self.encoding else NOT_TEXT
+        return f"{cause}: name its encoding with --encoding"
 
     @property
     def _text_columns(self) -> tuple[str, ...]:
         return (self.column,) if self.column else ("text", "sentence")
 
-    def _record(self, line: int, text: str, id: Any = None, start: int = 0) -> Record | InputError:
+    def _record(
+        self, line: int, text: str, id: Any = None, start: int = 0, fields: Any = None
+    ) -> InputRecord | InputError:
         if len(text) > MAX_RECORD_CHARACTERS:
             return InputError(self.source, line, TOO_LONG)
-        if bad := _UNDECODED.search(text):
-            return InputError(self.source, line + text.count("\n", 0, bad.start()), _NOT_UTF8)
-        if isinstance(id, str) and _UNDECODED.search(id):
-            return InputError(self.source, line, _NOT_UTF8)
+        if bad := UNDECODED.search(text):
+            return InputError(self.source, line + text.count("\n", 0, bad.start()), self._undecoded)
+        if UNDECODED.search(json.dumps([id, fields], ensure_ascii=False) if fields else str(id)):
+            return InputError(self.source, line, self._undecoded)
         id = f"{self.source}:{line}" if id in (None, "") else id
-        return Record(id, self.source, line, text, len(text), start)
+        return InputRecord(id, self.source, line, text, len(text), start, fields or {})
 
     def _text(self, file: TextIO) -> Items:
         last_line = 0
@@ -75,19 +95,35 @@ class Reader:
 
     def _jsonl(self, file: TextIO) -> Items:
         for number, line in _numbered_lines(file):
-            # Files that were joined with `cat` keep their byte-order marks.
-            line = line.lstrip("\ufeff")
-            if number == 1 and (line.strip() in ("[", "{") or line.startswith("[{")):
-                raise Malformed("is JSON, not JSON Lines: write one whole {...} a line")
-            try:
-                if len(line) > MAX_RECORD_CHARACTERS:
-                    raise Malformed(TOO_LONG)
-                if line.strip():
-                    yield self._record(number, *self._fields(decode_record(line)))
-            except Malformed as fault:
-                yield InputError(self.source, number, str(fault))
+            if line.strip():
+                # Files that were joined with `cat` keep their byte-order marks.
+                yield self._json_record(number, line.lstrip("\ufeff"))
 
-    def _fields(self, record: dict[str, Any]) -> tuple[str, Any]:
+    def _json(self, file: TextIO) -> Items:
+        for number, (line, item) in enumerate(json_items(file), 1):
+            if isinstance(item, Malformed):
+                yield InputError(self.source, line, str(item))
+            elif item.startswith("{"):
+                yield self._json_record(line, item, f"{self.source}:{number}")
+            elif item.startswith('"'):
+                yield self._record(line, json.loads(item), f"{self.source}:{number}")
+            else:
+                cause = f"item {number} is {quoted(item)}, not a text or an object"
+                yield InputError(self.source, line, cause)
+
+    def _json_record(
+        self, line: int, source: str, default_id: str | None = None
+    ) -> InputRecord | InputError:
+        try:
+            if len(source) > MAX_RECORD_CHARACTERS:
+                raise Malformed(TOO_LONG)
+            text, id, fields = self._parts(decode_record(source))
+        except Malformed as fault:
+            return InputError(self.source, line, str(fault))
+        return self._record(line, text, default_id if id in (None, "") else id, fields=fields)
+
+    def _parts(self, record: dict[str, Any]) -> tuple[str, Any, dict[str, Any]]:
+        """An object's text, id and other fields."""
         name = next((name for name in self._text_columns if name in record), None)
         if name is None:
             raise Malformed(
@@ -98,10 +134,17 @@ class Reader:
             raise Malformed(f"{quoted(name)} must be a string, not {quoted(record[name])}")
         if self.id_column and self.id_column not in record:
             raise Malformed(f"has no field {quoted(self.id_column)} for its id")
-        id = record.get(self.id_column or "id")
+        id_name = self.id_column or "id"
+        id = record.get(id_name)
         if not _is_id(id) and id is not None:
             raise Malformed(f"the id must be a string or a number, not {quoted(id)}")
-        return record[name], id
+        fields = {key: value for key, value in record.items() if key not in (name, id_name)}
+        if record.keys() >= {*PLACE_KEYS, "frames"}:
+            # An earlier output is labeled again, and only what it carried is carried on.
+            fields = record["fields"] if isinstance(record.get("fields"), dict) else {}
+        # Python writes NaN and Infinity, which are not JSON.
+        fields = fields and json.loads(json.dumps(fields), parse_constant=lambda _: None)
+        return record[name], id, fields
 
     def _csv(self, file: TextIO) -> Items:
         lines = _numbered_lines(file)
@@ -110,33 +153,31 @@ class Reader:
         id = header.position(self.id_column or "id")
         if id is None and self.id_column:
             raise Malformed(f"has no column {quoted(self.id_column)}, only {quoted(header.names)}")
-        for number, cells in rows_of(lines, header):
+        others = {i: name for i, name in enumerate(header.distinct_names()) if i not in (text, id)}
+        for number, cells in rows_of(lines, header, ending(Path(self.source)) == ".tsv"):
             if isinstance(cells, Malformed):
                 yield InputError(self.source, number, str(cells))
             elif len(cells) <= max(text, id or 0):
                 cause = f"has only {len(cells)} of {len(header.names)} cells"
                 yield InputError(self.source, number, cause)
             else:
-                yield self._record(number, cells[text], None if id is None else cells[id].strip())
+                # Spreadsheets leave empty columns without a name.
+                fields = {
+                    others[i]: cell
+                    for i, cell in enumerate(cells)
+                    if i in others and (cell or header.names[i])
+                }
+                name = None if id is None else cells[id].strip()
+                yield self._record(number, cells[text], name, fields=fields)
 
     def _docbin(self, file: BinaryIO) -> Items:
-        from spacy.tokens import DocBin
-        from spacy.vocab import Vocab
+        from ..corpus.docbin import unpack_docs
 
-        from ..corpus.docbin import check_size
-
-        content = file.read()
-        try:
-            check_size(content)
-            for number, doc in enumerate(DocBin().from_bytes(content).get_docs(Vocab()), 1):
-                id = doc.user_data.get(self.id_column or "id")
-                name: Any = id if _is_id(id) else f"{self.source}:{number}"
-                characters = doc[-1].idx + len(doc[-1]) if len(doc) else 0
-                yield Record(name, self.source, None, doc.to_bytes(), characters)
-        except SrlError as error:
-            raise Malformed(str(error)) from None
-        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, zlib.error):
-            raise Malformed("not a DocBin, or a damaged one") from None
+        for number, doc in enumerate(unpack_docs(file.read()), 1):
+            id = doc.user_data.get(self.id_column or "id")
+            name: Any = id if _is_id(id) else f"{self.source}:{number}"
+            characters = doc[-1].idx + len(doc[-1]) if len(doc) else 0
+            yield InputRecord(name, self.source, None, doc.to_bytes(), characters)
 
 
 def _is_id(value: Any) -> bool:

@@ -23,6 +23,7 @@ def neutralized(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    """`text` without line breaks or control characters."""
     return text if text.isprintable() else neutralized(" ".join(text.split()))
 
 

@@ -1,4 +1,4 @@
-"""Labeling chunks in order: in this process, in several, or on a Dask cluster."""
+"""Labeling parcels in order: in this process, in several, or on a Dask cluster."""
 
 from __future__ import annotations
 
@@ -13,24 +13,24 @@ from typing import Any
 
 from ..errors import SrlError
 from ..util.cpus import allowed_cpus
-from .job import Job, label_chunk, versions
-from .messages import Chunk, Result
+from .job import Job, label_parcel, versions
+from .messages import Parcel, Result
 
-# Enough to keep a worker busy while an earlier chunk is awaited, and no more in memory.
-_CHUNKS_A_WORKER = 3
+# Enough to keep a worker busy while an earlier parcel is awaited, and no more in memory.
+_PARCELS_A_WORKER = 3
 _PATIENCE_SECONDS = 60
 
 
-def label_chunks(
-    job: Job, chunks: Iterable[Chunk], jobs: int = 1, scheduler: str | None = None
+def label_parcels(
+    job: Job, parcels: Iterable[Parcel], jobs: int = 1, scheduler: str | None = None
 ) -> Generator[Result, None, None]:
-    """One result a chunk. `jobs` is the most processes to use, or 0 for one a CPU."""
+    """One result a parcel. `jobs` is the most processes to use, or 0 for one a CPU."""
     if scheduler:
-        yield from _on_dask(job, chunks, scheduler)
+        yield from _on_dask(job, parcels, scheduler)
     elif (processes := allowed_cpus(jobs)) > 1:
-        yield from _in_processes(job, chunks, processes)
+        yield from _in_processes(job, parcels, processes)
     else:
-        yield from map(partial(label_chunk, job), chunks)
+        yield from map(partial(label_parcel, job), parcels)
 
 
 def in_order(futures: Iterable[Any], room: Callable[[], int]) -> Iterator[Any]:
@@ -44,14 +44,14 @@ def in_order(futures: Iterable[Any], room: Callable[[], int]) -> Iterator[Any]:
         yield pending.popleft()
 
 
-def _in_processes(job: Job, chunks: Iterable[Chunk], processes: int) -> Iterator[Result]:
+def _in_processes(job: Job, parcels: Iterable[Parcel], processes: int) -> Iterator[Result]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(processes, get_context("spawn"), _follow_parent)
     try:
-        futures = (pool.submit(label_chunk, job, chunk) for chunk in chunks)
-        for future in in_order(futures, lambda: _CHUNKS_A_WORKER * processes):
+        futures = (pool.submit(label_parcel, job, parcel) for parcel in parcels)
+        for future in in_order(futures, lambda: _PARCELS_A_WORKER * processes):
             yield future.result()
     except BrokenProcessPool:
         raise SrlError("a worker process died, perhaps out of memory: try fewer --jobs") from None
@@ -72,7 +72,7 @@ def _follow_parent() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def _on_dask(job: Job, chunks: Iterable[Chunk], scheduler: str) -> Iterator[Result]:
+def _on_dask(job: Job, parcels: Iterable[Parcel], scheduler: str) -> Iterator[Result]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -88,14 +88,14 @@ def _on_dask(job: Job, chunks: Iterable[Chunk], scheduler: str) -> Iterator[Resu
     except (OSError, ValueError) as error:
         raise SrlError(f"can't reach a Dask scheduler at {scheduler}: {error}") from None
     with client:
-        # A chunk travels inside its task, so the scheduler can rerun it when a worker is lost.
+        # A parcel travels inside its task, so the scheduler can rerun it when a worker is lost.
         futures = (
-            client.submit(partial(label_chunk, job, chunk), key=f"label-{uuid4().hex}")
-            for chunk in chunks
+            client.submit(partial(label_parcel, job, parcel), key=f"label-{uuid4().hex}")
+            for parcel in parcels
         )
         try:
             for future in in_order(
-                futures, lambda: _CHUNKS_A_WORKER * (len(client.nthreads()) or 1)
+                futures, lambda: _PARCELS_A_WORKER * (len(client.nthreads()) or 1)
             ):
                 yield _awaited(future, client)
         except KilledWorker:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +11,9 @@ import typer
 
 from ..corpus import Report, read_corpus
 from ..corpus.ewt import read_ewt
-from ..errors import InputError, SrlError
+from ..errors import InputError, Malformed, SrlError
 from ..records import Sentence
-from ..util.files import replacing
+from ..util.files import check_replaceable, replacing
 from .convert import write_with_progress
 
 ARCHIVES = ("propbank-release.tar.gz", "UD_English-EWT.tar.gz")
@@ -46,6 +47,8 @@ def run(
         ]
         for split in EXPECTED
     }
+    for split, paths in own.items():
+        _check_output(output / f"{split}.spacy", paths)
     if not any(own.values()):
         splits = _join_ewt(source, report, check)
     elif output.resolve() == source.resolve():
@@ -65,6 +68,18 @@ def run(
             summary = write_with_progress(sentences, stack.enter_context(replacing(path)))
             lines.append(f"Wrote {path}: {summary}")
     typer.echo("\n".join(lines))
+
+
+def _check_output(path: Path, inputs: list[Path]) -> None:
+    """The user has named only the folder, so a file there must be an earlier conversion."""
+    from ..corpus.docbin import KEY, unpack_docs
+
+    check_replaceable(path, is_folder=False, inputs=inputs)
+    if path.is_file():
+        with suppress(Malformed):
+            if all(KEY in doc.user_data for doc in islice(unpack_docs(path.read_bytes()), 1)):
+                return
+        raise SrlError(f"{path} is not a corpus that spacy_srl converted: name another folder")
 
 
 def _join_ewt(assets: Path, report: Report, check: bool) -> dict[str, list[Sentence]]:

@@ -9,14 +9,17 @@ from typing import Annotated
 from urllib.request import urlopen
 
 import typer
-from tqdm import tqdm
 
 from ..errors import InputError, SrlError
-from ..rolesets.installed import SETTING, check_replaceable, frame_folder, install_archive
+from ..rolesets.installed import SETTING, frame_folder, install_archive
+from ..util.files import check_replaceable
+from ..util.progress import progress
 
 COMMIT = "c66e0ccf28b53f00051b187db83e937b5bee2e32"
 URL = f"https://github.com/propbank/propbank-frames/archive/{COMMIT}.tar.gz"
 MAX_BYTES = 500_000_000
+_BLOCK_BYTES = 1 << 16
+_PATIENCE_SECONDS = 60
 
 
 def run(
@@ -39,7 +42,7 @@ def run(
 ) -> None:
     """Download PropBank's frame files (CC BY-SA 4.0), for descriptions of numbered roles."""
     folder = output or frame_folder()
-    check_replaceable(folder)
+    check_replaceable(folder, is_folder=True)
     if source.startswith(("https://", "http://")):
         with tempfile.TemporaryDirectory() as scratch:
             archive = Path(scratch) / "frames.tar.gz"
@@ -56,12 +59,14 @@ def run(
 
 
 def download(url: str, path: Path) -> None:
+    """Save `url` as `path`, or say how to do without the network."""
     try:
-        with urlopen(url, timeout=60) as response, path.open("wb") as file:
-            with tqdm(total=response.length, unit="B", unit_scale=True, disable=None) as progress:
-                while chunk := response.read(1 << 16):
-                    file.write(chunk)
-                    progress.update(len(chunk))
+        with urlopen(url, timeout=_PATIENCE_SECONDS) as response, path.open("wb") as file:
+            total = response.length
+            with progress(None, "Downloading", total=total, unit="B", unit_scale=True) as bar:
+                while block := response.read(_BLOCK_BYTES):
+                    file.write(block)
+                    bar.update(len(block))
                     if file.tell() > MAX_BYTES:
                         raise OSError(f"it is over {MAX_BYTES:,} bytes long")
             if response.length:

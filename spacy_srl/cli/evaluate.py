@@ -11,7 +11,7 @@ import typer
 from ..corpus import Report, read_corpus
 from ..errors import SrlError
 from ..scoring import score_propositions
-from ..util.files import replacing
+from ..util.files import check_replaceable, replacing
 from . import options
 
 
@@ -31,6 +31,10 @@ def run(
     from ..pipeline.entities import add_entities
     from ..pipeline.loading import labeler_of, load_pipeline
 
+    if output:
+        # An earlier result may lie in a corpus's folder.
+        below = (file for path in corpora for file in path.rglob("*") if file.suffix != ".json")
+        check_replaceable(output, is_folder=False, inputs=[*corpora, *below])
     report = Report()
     sentences = list(read_corpus(corpora, report, treebank=treebank))
     for line in report.lines():

@@ -13,9 +13,10 @@ from ..batch.inputs import Inputs
 from ..batch.job import Job
 from ..batch.outputs import is_folder, output_format
 from ..batch.runs import Run, Tally
-from ..batch.writers import ENDING_OF_FORMAT
+from ..batch.writers import ENDING_OF_FORMAT, Layout
 from ..corpus.report import counted
 from ..errors import SrlError
+from ..util.files import check_replaceable
 from . import options
 
 
@@ -36,6 +37,13 @@ def run(
     id_column: Annotated[
         str | None, typer.Option(help='The column or field with the id, if not "id".')
     ] = None,
+    encoding: options.Encoding = None,
+    uncertain_first: Annotated[
+        bool,
+        typer.Option(
+            "--uncertain-first", help="In the frames format, put the least certain sentences first."
+        ),
+    ] = False,
     shard_size: Annotated[
         int, typer.Option(min=1, help="About how many characters of text go in a shard.")
     ] = 1_000_000,
@@ -51,25 +59,31 @@ def run(
     if scheduler and jobs != 1:
         raise SrlError("give --jobs or --scheduler, not both: Dask's workers set their own number")
     output = None if output == "-" else output
-    format = output_format(output, format)
+    format = output_format(output, format or ("frames" if uncertain_first and not output else None))
     path = None if output is None else Path(output)
+    is_sharded = output is not None and is_folder(output)
+    if uncertain_first and (format != "frames" or is_sharded):
+        raise SrlError("--uncertain-first sorts one .frames file: name one with --output")
     inputs = Inputs(
         files or [],
         format=input_format,
         lines=lines,
         column=column,
         id_column=id_column,
+        encoding=encoding,
         output=path,
     )
+    if path and not is_sharded:
+        check_replaceable(path, is_folder=False)
     is_shown = output is None and sys.stdout.isatty()
     colour = is_shown and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    job = Job(model and model.expanduser().absolute(), format, colour)
+    job = Job(model and model.expanduser().absolute(), Layout(format, colour, uncertain_first))
     if inputs.is_typed:
         typer.echo("Type a sentence and press Enter. Ctrl-D ends.", err=True)
     with Tally(inputs, quiet or is_shown or inputs.is_typed) as tally:
         labeling = Run(inputs, job, tally, 1 if inputs.is_typed else jobs, scheduler)
-        if output is not None and is_folder(output):
-            labeling.to_folder(Path(output), shard_size)
+        if path and is_sharded:
+            labeling.to_folder(path, shard_size)
         else:
             labeling.to_file(path)
         if output is not None and not quiet:

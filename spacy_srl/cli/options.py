@@ -21,6 +21,9 @@ Lines = Annotated[
 Column = Annotated[
     str | None, typer.Option(help='The CSV column or JSON field with the text, if not "text".')
 ]
+Encoding = Annotated[
+    str | None, typer.Option(help="The inputs', if not UTF-8, UTF-16 or Windows-1252.")
+]
 Treebank = Annotated[
     Path | None, typer.Option(help="The folder of trees for pointers and skeletons.")
 ]

@@ -11,11 +11,12 @@ import typer
 
 from ..batch.inputs import Inputs
 from ..batch.job import RecordLabeler
-from ..batch.messages import CHUNK_CHARACTERS, chunks_of
+from ..batch.messages import PARCEL_CHARACTERS, parcels_of
 from ..batch.outputs import write_bytes
 from ..batch.runs import Tally
 from ..corpus import Report, read_corpus
 from ..errors import SrlError
+from ..util.files import check_replaceable
 from . import options
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ def run(
     input_format: options.InputFormat = None,
     lines: options.Lines = False,
     column: options.Column = None,
+    encoding: options.Encoding = None,
     gold: Annotated[
         bool,
         typer.Option("--gold", help="The files are a labeled corpus: draw both sets of frames."),
@@ -44,13 +46,15 @@ def run(
     """Draw semantic roles, one row a predicate. Docs that have frames already keep them."""
     from ..visualize import stream_page
 
-    if output is not None and output.is_dir():
-        raise SrlError(f"{output} is a folder: name a file, such as {output / 'frames.html'}")
+    if output is not None:
+        check_replaceable(output, is_folder=False)
     if gold and not files:
         raise SrlError("--gold needs the corpus's files or folders")
     # A corpus folder's files have endings of their own.
     format = "text" if gold else input_format
-    inputs = Inputs(files or [], format=format, lines=lines, column=column, output=output)
+    inputs = Inputs(
+        files or [], format=format, lines=lines, column=column, encoding=encoding, output=output
+    )
     labeler = RecordLabeler(model)
     with Tally(inputs, quiet) as tally:
         if gold:
@@ -62,13 +66,13 @@ def run(
 
 
 def _labeled(inputs: Inputs, labeler: RecordLabeler, tally: Tally) -> Iterator[Doc]:
-    for chunk in chunks_of(inputs, CHUNK_CHARACTERS):
+    for parcel in parcels_of(inputs, PARCEL_CHARACTERS):
         with labeler.memory_zone():
-            docs = labeler.docs(chunk.records)
+            docs = labeler.docs(parcel.records)
             bare = [doc for doc in docs if not doc._.srl]
             labeler.component.set_annotations(bare, labeler.component.predict(bare))
             yield from docs
-            tally.add(len(docs), sum(map(len, docs)), chunk.faults, tally.position())
+            tally.add(len(docs), sum(map(len, docs)), parcel.faults, tally.position())
     tally.check_any_good()
 
 

@@ -20,7 +20,7 @@ from ..errors import InputError, located
 from ..scoring import Targets, score_targets, targets_of
 
 
-class Labelled(NamedTuple):
+class SentenceTargets(NamedTuple):
     """A sentence as the scorer needs it. Only CoNLL-2005 files give a line and lemmas."""
 
     line: int | None
@@ -73,17 +73,17 @@ def _aligned(gold: Path, predicted: Path, report: Report) -> Iterator[tuple[Targ
         yield wanted.targets, targets
 
 
-def _read(path: Path, report: Report) -> Iterator[Labelled]:
+def _read(path: Path, report: Report) -> Iterator[SentenceTargets]:
     if not _is_conll2005(path):
         for sentence in read_corpus(path, report):
-            yield Labelled(None, len(sentence.words), targets_of(sentence.propositions), {})
+            yield SentenceTargets(None, len(sentence.words), targets_of(sentence.propositions), {})
         return
     for block in read_blocks(path, read_lines(path)):
         with located(path, block.line):
             _, marks, columns = split_at_targets(block)
             rows = find_targets(marks, len(columns))
             targets = {row: parse_roles(column) for row, column in zip(rows, columns, strict=True)}
-        yield Labelled(block.line, len(marks), targets, {row: marks[row] for row in rows})
+        yield SentenceTargets(block.line, len(marks), targets, {row: marks[row] for row in rows})
 
 
 def _is_conll2005(path: Path) -> bool:

@@ -33,4 +33,7 @@ def run_app(app: typer.Typer) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except (SrlError, OSError) as error:
-        sys.exit(f"error: {' '.join(str(error).splitlines())}")
+        cause = str(error)
+        if isinstance(error, OSError) and error.filename and error.strerror:
+            cause = f"{error.filename}: {error.strerror}"
+        sys.exit(f"error: {' '.join(cause.splitlines())}")

@@ -87,6 +87,26 @@ def test_output_inside_the_input_folder_is_not_read_again(cli, tmp_path):
     assert "3 sentences, 20 words" in cli("convert", tmp_path, tmp_path / "all.jsonl")[1]
 
 
+@pytest.mark.parametrize("inputs", [["e/a.jsonl"], ["e"], ["e/a.conll", "e/a.spacy"]])
+def test_a_forgotten_output_costs_no_corpus(cli, inputs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a.jsonl", "a.conll", "a.spacy"):
+        cli("convert", SAMPLES / "mill.prop", f"e/{name}")
+    last = tmp_path / "e" / "z.jsonl"
+    last.write_bytes(own := (SAMPLES / "own.jsonl").read_bytes())
+    assert "--force" in cli("convert", *inputs, last)[0] and last.read_bytes() == own
+    assert cli("convert", *inputs, last, "--force")[0] == 0 and last.read_bytes() != own
+
+
+def test_other_commands_spare_a_user_s_corpus(cli, assets):
+    mine = assets / "out" / "dev.spacy"
+    mine.parent.mkdir()
+    mine.write_bytes(b"mine")
+    assert "dev.spacy is not" in cli("convert-splits", assets, mine.parent, "--no-check")[0]
+    assert "is an input" in cli("evaluate", mine.parent, "--output", mine)[0]
+    assert mine.read_bytes() == b"mine"
+
+
 def test_convert_ewt(cli, assets):
     code, _ = cli("convert-splits", assets, assets / "out")
     assert "spacy project assets" in code and not (assets / "out").exists()

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 import spacy
+from helpers import SAMPLE
 from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
-from spacy_srl.batch import job
+from spacy_srl.batch import job, runs
+from spacy_srl.batch.shards import locked
 from spacy_srl.cli import build_app
 from spacy_srl.corpus import read_corpus
 from spacy_srl.errors import SrlError
@@ -78,6 +81,72 @@ def test_csv_has_no_formulas_and_conll_reads_back():
     run("label", "a.txt", "-o", "out.conll.gz")
     sentence = list(read_corpus("out.conll.gz"))[1]
     assert [r[:3] for r in sentence.propositions[0].roles] == [("ARG0", 0, 2), ("ARG1", 3, 5)]
+
+
+def table(path):
+    return list(csv.DictReader(Path(path).read_text("utf-8").splitlines()))
+
+
+def test_the_input_s_other_fields_are_carried():
+    Path("in.csv").write_text("id,text,time,=cost\n@ann,The boy threw a stone.,=now(),-5\n")
+    Path("in.jsonl").write_text('{"text": "Ann sold it."}\n{"text": "Tom ate it.", "tags": [1]}\n')
+    for name in ("out.csv", "out.jsonl", "out.spacy"):
+        run("label", "in.csv", "in.jsonl", "-o", name)
+    first, _, last = table("out.csv")
+    wanted = {"doc": "'@ann", "line": "2", "input_time": "'=now()", "'=cost": "-5", "tags": ""}
+    assert wanted.items() <= first.items()
+    assert (last["source"], last["line"], last["tags"]) == ("in.jsonl", "2", "[1]")
+    record = json.loads(Path("out.jsonl").read_text().splitlines()[0])
+    doc = next(DocBin().from_disk("out.spacy").get_docs(Vocab()))
+    assert record["fields"] == doc.user_data["fields"] == {"time": "=now()", "=cost": "-5"}
+
+
+def test_a_field_that_comes_late_in_a_pipe_is_reported(monkeypatch, capsys):
+    Path("in").write_text('{"text": "Ann sold it.", "a": 1}\n{"text": "Tom ate it.", "b": 2}\n')
+    monkeypatch.setattr(runs, "_RECORDS_FOR_HEADER", 1)
+    with Path("in").open() as file, pytest.raises(SrlError, match="1 fault"):
+        monkeypatch.setattr(sys, "stdin", file)
+        run("label", "-o", "out.csv")
+    assert "line 2: the field 'b'" in capsys.readouterr().err
+    assert [row["a"] for row in table("out.csv")] == ["1", ""]
+
+
+def test_outputs_in_the_input_folder_are_not_labeled_again():
+    Path("in").mkdir()
+    Path("a.txt").rename("in/a.txt")
+    for name in ("r.jsonl", "r.jsonl", "r.spacy", "r.txt", "r.csv.gz", "r.csv", "last.csv"):
+        run("label", "in", "-o", f"in/{name}")
+    assert [row["predicate"] for row in table("in/last.csv")] == ["threw"]
+
+
+def test_frames_read_back_and_the_least_certain_can_come_first():
+    run("label", str(SAMPLE / "story.txt"), "-o", "story.frames")
+    run("label", str(SAMPLE / "story.txt"), "-o", "sorted.frames", "--uncertain-first")
+    run("label", str(SAMPLE / "story.txt"), "-o", "story.spacy")
+    scored = list(read_corpus("story.spacy"))
+
+    def certainty(sentence):
+        return min((role.score for p in sentence.propositions for role in p.roles), default=1)
+
+    def plain(sentences):
+        return [
+            [
+                (p.roleset, [" ".join(s.words[r.start : r.end]).split() for r in p.roles])
+                for p in s.propositions
+            ]
+            for s in sentences
+        ]
+
+    assert plain(read_corpus("story.frames")) == plain(scored)
+    assert plain(read_corpus("sorted.frames")) == plain(sorted(scored, key=certainty))
+    with pytest.raises(SrlError, match="one .frames file"):
+        run("label", "a.txt", "-o", "out.csv", "--uncertain-first")
+
+
+def test_one_run_at_a_time_writes_to_a_folder():
+    with locked(Path("out")), pytest.raises(SrlError, match="another run"):
+        run("label", "a.txt", "-o", "out")
+    assert not Path("out").exists()
 
 
 def test_docs_keep_their_annotation():
