@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
+from os.path import commonprefix
 from pathlib import Path
 
 from ..errors import InputError, Malformed, located, quoted
@@ -31,6 +32,8 @@ from .sources import MAX_SENTENCE_WORDS, open_for_writing, read_lines
 # This comment keeps a sentence apart from an earlier one with the same text.
 _REPEAT = "repeated sentence"
 _LINES_TO_RECOGNISE = 10_000
+# In characters.
+_LONGEST_SLIP, _SHORTEST_WITH_SLIP = 2, 20
 
 
 def format_bracketed(sentence: Sentence, comment: str = "") -> str:
@@ -69,7 +72,7 @@ def read_bracketed(path: Path, report: Report | None = None) -> Iterator[Sentenc
     """Yield the sentences in the order of their first lines.
 
     Lines with the same text are one sentence, wherever they stand. Only a block that gives a
-    predicate again, or has no frame, is another sentence with that text.
+    predicate again is another sentence with that text.
     """
     report = report or Report()
     drafts: list[_Draft] = []
@@ -79,6 +82,9 @@ def read_bracketed(path: Path, report: Report | None = None) -> Iterator[Sentenc
         if earlier and draft.adds_to(earlier):
             earlier.frames |= draft.frames
         else:
+            if earlier and not draft.is_repeat and draft.contradicts(earlier):
+                reason = "an earlier one has its text and predicate with other roles; both are kept"
+                report.mend("sentence", reason, f"{path}, line {draft.first.number}")
             latest[draft.first.characters] = draft
             drafts.append(draft)
     for draft in drafts:
@@ -94,8 +100,11 @@ class _Draft:
     frames: dict[int, Line] = field(default_factory=dict)
 
     def adds_to(self, earlier: _Draft) -> bool:
-        is_new = self.frames.keys().isdisjoint(earlier.frames)
-        return bool(self.frames) and is_new and not self.is_repeat
+        return not self.is_repeat and self.frames.keys().isdisjoint(earlier.frames)
+
+    def contradicts(self, earlier: _Draft) -> bool:
+        shared = self.frames.keys() & earlier.frames.keys()
+        return any(self.frames[start].spans != earlier.frames[start].spans for start in shared)
 
     def add(self, line: Line) -> None:
         if line.verb is None:
@@ -109,7 +118,7 @@ class _Draft:
 def _drafts(path: Path, report: Report) -> Iterator[_Draft]:
     """One draft for each text in each block between blank lines."""
     block: dict[str, _Draft] = {}
-    is_repeat = False
+    is_repeat, above = False, ""
     for number, text in read_lines(path):
         # Files that were joined with `cat` keep their byte-order marks.
         text = text.lstrip("\ufeff").strip()
@@ -119,12 +128,23 @@ def _drafts(path: Path, report: Report) -> Iterator[_Draft]:
         elif COMMENT.match(text):
             is_repeat |= text == f"# {_REPEAT}"
         else:
+            known = len(block)
             with located(path, number):
                 line = parse_line(number, text)
                 block.setdefault(line.characters, _Draft(line, is_repeat)).add(line)
+            if len(block) > known > 0 and _is_slip(above, line.characters):
+                reason = "its text is nearly that of the line above, but is another sentence"
+                report.mend("line", reason, f"{path}, line {number}")
+            above = line.characters
             if line.has_bare_brackets:
                 report.mend("line", "brackets with no label are text", f"{path}, line {number}")
     yield from block.values()
+
+
+def _is_slip(one: str, other: str) -> bool:
+    """Whether two texts differ as they would if a typo was corrected on only one line."""
+    same = len(commonprefix([one, other])) + len(commonprefix([one[::-1], other[::-1]]))
+    return same >= max(_SHORTEST_WITH_SLIP, max(len(one), len(other)) - _LONGEST_SLIP)
 
 
 def _sentence(draft: _Draft, path: Path, report: Report) -> Sentence:

@@ -256,5 +256,5 @@ def _words_file(path: Path) -> Path | None:
 def _pasted(words: Path, props: Path, blocks: Iterator[Block]) -> Iterator[Block]:
     for left, right in zip_longest(read_blocks(words, read_lines(words)), blocks):
         if left is None or right is None or len(left.rows) != len(right.rows):
-            raise InputError(props, right and right.line, f"doesn't line up with {words}")
+            raise InputError(props, right.line if right else None, f"doesn't line up with {words}")
         yield Block(right.line, [a + b for a, b in zip(left.rows, right.rows, strict=True)])

@@ -63,6 +63,7 @@ def test_round_trip(corpus, data, tmp_path_factory):
         [LEFT, "", SOLD, "", "", "Hello.", ""],
         [SOLD, "Hello.", "", f"  {LEFT}  ", "# checked", f"# {SOLD}"],
         ["The baker sold a loaf and left.", SOLD, SOLD, LEFT + "  # unsure", "Hello."],
+        [SOLD, LEFT, "", "The baker sold a loaf and left.", "", "Hello."],
         [SOLD, "[ a0 :The baker ]sold  a loaf and [v:left] .", "Hello."],
     ],
 )
@@ -78,6 +79,20 @@ def test_lines_with_the_same_text_are_one_sentence(read, lines):
 
 def test_a_block_that_repeats_a_predicate_is_another_sentence(read):
     assert [len(each.propositions) for each in read(SOLD, "", SOLD, LEFT)] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("lines", "note"),
+    [
+        ([SOLD, LEFT.replace("loaf", "laof")], "nearly that of the line above"),
+        ([SOLD, "", SOLD.replace("ARG1", "ARG2")], "with other roles"),
+    ],
+)
+def test_likely_slips_are_reported(read, lines, note):
+    report = Report()
+    assert len(read(*lines, report=report)) == 2
+    (line,) = report.lines()
+    assert note in line and f"line {len(lines)}" in line
 
 
 @pytest.mark.parametrize(

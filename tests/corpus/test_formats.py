@@ -305,11 +305,11 @@ def test_columns_refuse_overlapping_roles():
         format_conll(Sentence(["a", "b", "c"], propositions=[frame]))
 
 
-@pytest.mark.parametrize("name", [*WITH_TREES, "own.jsonl"])
+@pytest.mark.parametrize("name", [*WITH_TREES, "own.jsonl", "own.frames"])
 @given(
     start=st.integers(0, 1500),
     removed=st.integers(0, 9),
-    added=st.text('()*-:,"{[0 \n', max_size=3),
+    added=st.text('()*-:,"{[]#0 \n', max_size=3),
 )
 def test_a_damaged_file_is_read_or_refused(name, start, removed, added, tmp_path_factory):
     text = (SAMPLES / name).read_text("utf-8")
