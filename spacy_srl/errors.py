@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_LONGEST_QUOTE = 60
+
 
 class SrlError(ValueError):
     """Bad input, a bad setting or a bad model, with its cause in the message."""
@@ -49,4 +51,4 @@ def located(path: Path | str, line: int) -> Iterator[None]:
 def quoted(value: object) -> str:
     """A value from a file, short and with control characters escaped, for a message."""
     text = repr(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."

@@ -36,6 +36,7 @@ def short_label(label: str) -> str:
 
 
 def in_text_order(roles: Iterable[Role]) -> list[Role]:
+    """The roles sorted by start, and then by end."""
     return sorted(roles, key=lambda role: (role.start, role.end))
 
 
@@ -69,11 +70,14 @@ def build_proposition(
 
 
 class WholeArgument(NamedTuple):
+    """An argument with its `C-` pieces."""
+
     label: str
     pieces: tuple[Role, ...]
 
     @property
     def spans(self) -> tuple[tuple[int, int], ...]:
+        """The (start, end) of each piece."""
         return tuple((piece.start, piece.end) for piece in self.pieces)
 
 
@@ -96,6 +100,7 @@ def join_continuations(roles: Iterable[Role]) -> list[WholeArgument]:
 
 
 def has_sense(proposition: Proposition) -> bool:
+    """Whether the roleset names a sense, unlike "" and "give.XX"."""
     return proposition.roleset.rpartition(".")[2] not in ("", UNKNOWN_SENSE)
 
 

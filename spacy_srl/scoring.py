@@ -9,12 +9,7 @@ from itertools import zip_longest
 from typing import Any, TypeVar
 
 from .errors import SrlError
-from .labels import (
-    has_sense,
-    join_continuations,
-    short_label,
-    verb_roles,
-)
+from .labels import has_sense, join_continuations, short_label, verb_roles
 from .records import Proposition, Role
 
 Item = TypeVar("Item")
@@ -32,14 +27,17 @@ class Counts:
 
     @property
     def p(self) -> float:
+        """Precision."""
         return _percent(self.correct, self.correct + self.excess)
 
     @property
     def r(self) -> float:
+        """Recall."""
         return _percent(self.correct, self.correct + self.missed)
 
     @property
     def f(self) -> float:
+        """F1, their harmonic mean."""
         return 2 * self.p * self.r / (self.p + self.r) if self.correct else 0.0
 
     def __add__(self, other: Counts) -> Counts:
@@ -48,6 +46,7 @@ class Counts:
         )
 
     def to_dict(self) -> dict[str, float]:
+        """The three counts, with `p`, `r` and `f`."""
         return {**asdict(self), "p": self.p, "r": self.r, "f": self.f}
 
 
@@ -66,10 +65,12 @@ class Scores:
 
     @property
     def overall(self) -> Counts:
+        """The sum over all labels but `V`."""
         return sum(self.by_label.values(), Counts())
 
     @property
     def propositions(self) -> int:
+        """The number of gold propositions."""
         return self.predicates.correct + self.predicates.missed
 
     @property
@@ -83,6 +84,7 @@ class Scores:
         return _percent(self.rolesets_correct, self.rolesets_compared)
 
     def to_dict(self) -> dict[str, Any]:
+        """The scores as plain data for JSON."""
         return {
             "overall": self.overall.to_dict(),
             "by_label": {label: counts.to_dict() for label, counts in self.by_label.items()},
@@ -171,6 +173,7 @@ def score_targets(
 
 
 def targets_of(propositions: Sequence[Proposition]) -> Targets:
+    """One sentence's propositions, as `score_targets` takes them."""
     return {each.predicate: (*each.roles, *verb_roles(each)) for each in propositions}
 
 

@@ -34,7 +34,8 @@ _ESCAPE = r"\\(?:[][#\\]|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})"
 _PIECE = re.compile(
     rf"""(?P<escape>{_ESCAPE})
     | (?P<cut>\\\|)
-    | \[\s*(?: (?P<label>\w[\w.:/-]*)\s*:\s+ | (?P<tight_label>[^\W\d][\w.-]*)\s*:(?!//) )
+    | \[(?!\s\S+\s:\s)  # In tokenized text, `[ Note : ...` is no label.
+      \s*(?: (?P<label>\w[\w.:/-]*)\s*:\s+ | (?P<tight_label>[^\W\d][\w.-]*)\s*:(?!//) )
     | (?P<bare>\[)
     | (?P<close>\])
     | (?P<space>\s+)

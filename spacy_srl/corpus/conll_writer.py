@@ -13,6 +13,9 @@ from .columns import format_spans
 from .sources import open_for_writing
 from .treebank import escape_word
 
+# One very long word must not pad every line.
+_WIDEST_PADDING = 30
+
 
 def format_conll(sentence: Sentence, *, props_only: bool = False) -> str:
     """A line a word, then a blank line: word, tag and tree if known, sense, target, arguments.
@@ -51,13 +54,13 @@ def format_conll(sentence: Sentence, *, props_only: bool = False) -> str:
             senses,
             *columns,
         ]
-    # One very long word must not pad every line.
-    widths = [min(max(map(len, column)), 30) for column in columns]
+    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in columns]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in zip(*columns, strict=True))
     return "\n".join(lines) + "\n\n"
 
 
 def write_conll(sentences: Iterable[Sentence], path: Path, *, props_only: bool = False) -> None:
+    """Write a file of `format_conll`'s columns."""
     with replacing(path) as draft, open_for_writing(draft) as file:
         file.writelines(format_conll(sentence, props_only=props_only) for sentence in sentences)
 

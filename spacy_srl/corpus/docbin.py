@@ -117,6 +117,7 @@ def sentences_to_docs(vocab: Vocab, sentences: Iterable[Sentence]) -> Iterator[D
 
 
 def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
+    """Write the Docs of `sentences_to_docs`, with their user data."""
     docs = sentences_to_docs(Vocab(), sentences)
     docbin = DocBin(_ATTRIBUTES, store_user_data=True, docs=docs)
     with replacing(path) as draft:
@@ -137,7 +138,7 @@ def read_docbin(path: Path, report: Report | None = None) -> Iterator[Sentence]:
 def unpack_docs(content: bytes, *, needs_user_data: bool = False) -> Iterator[Doc]:
     """Yield the Docs of a DocBin's bytes. Raises Malformed if it is damaged or too large."""
     try:
-        check_size(content)
+        _check_size(content)
         docbin = DocBin().from_bytes(content)
         if needs_user_data and len(docbin) and not any(docbin.user_data):
             raise SrlError("holds no frames: save it with DocBin(store_user_data=True)")
@@ -148,7 +149,7 @@ def unpack_docs(content: bytes, *, needs_user_data: bool = False) -> Iterator[Do
         raise Malformed(_DAMAGED) from None
 
 
-def check_size(content: bytes) -> None:
+def _check_size(content: bytes) -> None:
     """Refuse a DocBin that would fill the memory, without keeping what it unpacks to."""
     unpacker, size = zlib.decompressobj(), 0
     for start in range(0, len(content), _UNPACKING_STEP):
@@ -158,8 +159,9 @@ def check_size(content: bytes) -> None:
 
 
 def _load_tree(stored: Any, length: int) -> Tree:
-    brackets = tuple(Bracket(str(label), int(start), int(end)) for label, start, end in stored[1])
-    tree = Tree(tuple(map(str, stored[0])), brackets)
+    tags, phrases = stored
+    brackets = tuple(Bracket(str(label), int(start), int(end)) for label, start, end in phrases)
+    tree = Tree(tuple(map(str, tags)), brackets)
     if len(tree.tags) != length or not all(0 <= a < b <= length for _, a, b in tree.brackets):
         raise SrlError("a stored tree is damaged: convert the corpus again")
     return tree

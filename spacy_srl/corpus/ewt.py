@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from ..errors import InputError
 from ..records import Sentence
 from .conll import read_skeleton
+from .foreign import CONLLU_COLUMNS
 from .report import Report
 from .sources import NumberedLines, read_archive
 
@@ -100,10 +101,11 @@ def _ud_sentences(source: str, lines: NumberedLines) -> Iterator[Sentence]:
             words, token_end = [], 0
         elif not line.startswith("#"):
             fields = line.rstrip("\r").split("\t")
-            if len(fields) != 10:
-                raise InputError(source, number, f"{len(fields)} columns, where CoNLL-U has 10")
-            position, form, lemma = fields[:3]
-            space = "SpaceAfter=No" not in fields[9].split("|")
+            if len(fields) != CONLLU_COLUMNS:
+                cause = f"{len(fields)} columns, where CoNLL-U has {CONLLU_COLUMNS}"
+                raise InputError(source, number, cause)
+            position, form, lemma, *_, miscellany = fields
+            space = "SpaceAfter=No" not in miscellany.split("|")
             if (last := position.partition("-")[2]).isdecimal():
                 token_end, token_space = int(last), space
             elif position.isdecimal():

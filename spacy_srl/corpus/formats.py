@@ -69,6 +69,7 @@ def read_corpus(
         kind = detect_format(file, known_format)
         trees = Path(treebank or file.parent)
         if kind == "spacy":
+            # Late, so that the other formats need no spaCy.
             from .docbin import read_docbin
 
             sentences = read_docbin(file, report)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 NOT_CHOSEN = "its document is not among --documents"
+_PADDED_DIGITS = 20
 
 
 def document_filter(patterns: str | None) -> Callable[[str], bool]:
@@ -34,4 +35,4 @@ def _matches(document: str, pattern: str) -> bool:
 
 def _order(name: str) -> str:
     """Sorts `part9` before `part10`."""
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name)
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(_PADDED_DIGITS), name)

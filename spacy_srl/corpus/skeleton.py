@@ -15,6 +15,7 @@ from .treebank import Treebank
 
 
 def read_skeleton_with_words(path: Path, treebank: Treebank, report: Report) -> Iterator[Sentence]:
+    """Yield the sentences whose trees have as many words, and count the others."""
     entries = read_skeleton(path, read_lines(path), report)
     for document, group in groupby(entries, key=lambda entry: entry[2].document):
         trees = treebank.trees(document)

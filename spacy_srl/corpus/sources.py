@@ -16,6 +16,10 @@ from ..util.decoding import NOT_TEXT, UNDECODED, open_text
 MAX_LINE_CHARACTERS = 5_000_000
 MAX_MEMBER_BYTES = 50_000_000
 MAX_SENTENCE_WORDS = 100_000
+_MAX_NUL_SHARE = 0.25
+
+# The gzip program's default. Python's is 9, which is much slower.
+_GZIP_LEVEL = 6
 
 NumberedLines = Iterator[tuple[int, str]]
 
@@ -54,7 +58,7 @@ def read_lines(path: Path) -> NumberedLines:
 
 def _is_unreadable(line: str) -> bool:
     """UTF-16 with no byte-order mark passes for UTF-8, with a NUL after every letter."""
-    if "\0" in line and line.count("\0") > len(line) // 4:
+    if "\0" in line and line.count("\0") > _MAX_NUL_SHARE * len(line):
         return True
     return not line.isascii() and bool(UNDECODED.search(line))
 
@@ -62,7 +66,7 @@ def _is_unreadable(line: str) -> bool:
 def open_for_writing(path: Path) -> TextIO:
     """A UTF-8 text file, gzipped if its name says so."""
     if path.suffix == ".gz":
-        return gzip.open(path, "wt", compresslevel=6, encoding="utf-8", newline="\n")
+        return gzip.open(path, "wt", compresslevel=_GZIP_LEVEL, encoding="utf-8", newline="\n")
     return path.open("w", encoding="utf-8", newline="\n")
 
 

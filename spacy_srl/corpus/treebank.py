@@ -16,6 +16,7 @@ from .sources import MAX_SENTENCE_WORDS, ending, plain_name, read_lines
 
 # Treebank trees are at most about 40 deep.
 MAX_DEPTH = 500
+_MAX_NODES = 4 * MAX_SENTENCE_WORDS
 TRACE_TAG = "-NONE-"
 TREE_ENDINGS = (".mrg", ".parse", ".tree")
 ROOT_LABELS = ("", "TOP", "ROOT", "S1")
@@ -61,6 +62,7 @@ class FullTree:
     words: list[str] = field(default_factory=list)
 
     def plain(self) -> Tree:
+        """The tree without traces, function tags or a root node."""
         tags = (node.label for node in self.terminals if node.label != TRACE_TAG)
         phrases = (node for node in self.nodes if node.word is None and node.end > node.start)
         return plain_tree(tags, [Bracket(node.label, node.start, node.end) for node in phrases])
@@ -92,7 +94,7 @@ def parse_trees(lines: Iterable[str]) -> Iterator[FullTree]:
                 depth += 1
                 if depth > MAX_DEPTH:
                     raise Malformed(f"the tree is nested over {MAX_DEPTH} deep", offset)
-                if len(tree.nodes) > 4 * MAX_SENTENCE_WORDS:
+                if len(tree.nodes) > _MAX_NODES:
                     raise Malformed("the tree that starts here is too large", opened_at)
                 current = Node("", current, len(tree.words))
                 tree.nodes.append(current)
@@ -121,6 +123,7 @@ def parse_trees(lines: Iterable[str]) -> Iterator[FullTree]:
 
 
 def read_trees(path: Path) -> list[FullTree]:
+    """The trees of a file, which must have some."""
     with located(path, 1):
         trees = list(parse_trees(line for _, line in read_lines(path)))
     if not trees:

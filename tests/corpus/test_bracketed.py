@@ -146,6 +146,7 @@ def test_saved_as_txt_alone_or_in_a_folder(tmp_path):
         ("[Tom [V: left]", "never closed"),
         ("[ARG0 Tom] [V: left]", "label and a colon"),
         ("[the leaver: Tom] [V: left]", "one-word label"),
+        ("[V: Go] [ Note : now ]", "bracket of the text"),
         ("[ARG0: Tom] left", "no predicate"),
         ("Tom [V: came] and [V: left]", "a line for each"),
         ("[ARG0: ] [V: left]", "has no words"),
