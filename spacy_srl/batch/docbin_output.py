@@ -41,19 +41,21 @@ def docbin_shares(docs: Sequence[Doc]) -> dict[str, Share]:
     """What `docs` add to each of a DocBin's values."""
     import numpy as np
     from spacy.tokens import DocBin
-    from srsly import msgpack_dumps
+    from srsly.msgpack import Packer
 
-    docbin = DocBin(store_user_data=True, docs=docs)
-    docbin_lists = {name: getattr(docbin, name) for name in _LISTS}
-    docbin_lists["strings"] = sorted(docbin.strings)
+    # DocBin would make a packer for each Doc's user data, which takes longer than all else here.
+    pack = Packer(use_bin_type=True).pack
+    docbin = DocBin(docs=docs)
+    lists = {name: getattr(docbin, name) for name in _LISTS}
+    lists["strings"] = sorted(docbin.strings)
+    lists["user_data"] = [pack(doc.user_data) for doc in docs]
     lengths = np.array([len(doc) for doc in docs], np.int32)
     shares = {}
     for name, arrays in zip(_BYTE_STRINGS, (docbin.tokens, docbin.spaces, [lengths]), strict=True):
         content = b"".join(array.tobytes() for array in arrays)
         shares[name] = Share(len(content), content)
-    for name, items in docbin_lists.items():
-        header_size = len(msgpack_dumps([None] * len(items))) - len(items)
-        shares[name] = Share(len(items), msgpack_dumps(items)[header_size:])
+    for name, items in lists.items():
+        shares[name] = Share(len(items), b"".join(map(pack, items)))
     return shares
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import ModelError, SrlError
 from ..util.bundled import BUNDLED
-from .messages import InputRecord, Parcel, Result
+from .messages import InputRecord, Parcel, Result, StoredDoc
 from .writers import Found, Layout, formatted
 
 if TYPE_CHECKING:
@@ -50,13 +50,15 @@ class RecordLabeler:
 
     def docs(self, records: Sequence[InputRecord]) -> list[Doc]:
         """A text goes through the pipeline's other components, and a stored Doc stays as it is."""
+        made = iter(self.nlp.pipe(r.content for r in records if isinstance(r.content, str)))
+        return [next(made) if isinstance(r.content, str) else self._doc(r.content) for r in records]
+
+    def _doc(self, stored: StoredDoc) -> Doc:
         from spacy.tokens import Doc
 
-        made = iter(self.nlp.pipe(r.content for r in records if isinstance(r.content, str)))
-        return [
-            next(made) if isinstance(r.content, str) else Doc(self.nlp.vocab).from_bytes(r.content)
-            for r in records
-        ]
+        doc = Doc(self.nlp.vocab).from_dict(stored.annotation)
+        doc.user_data.update(stored.user_data)
+        return doc
 
     def memory_zone(self) -> AbstractContextManager[Any]:
         """Docs that are made inside it must not be used afterwards."""

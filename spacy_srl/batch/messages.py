@@ -19,8 +19,15 @@ _RECORD_WEIGHT = 5
 _FIELD_DISCOUNT = 50
 
 
+class StoredDoc(NamedTuple):
+    """A Doc apart from its vocabulary, as `Doc.to_dict` gives it. Bytes would be far slower."""
+
+    annotation: dict[str, Any]
+    user_data: dict[Any, Any]
+
+
 class InputRecord(NamedTuple):
-    """A text to label, or the bytes of a Doc.
+    """A text to label, or a Doc.
 
     `start_char` is its offset in a text file, and `fields` the rest of its row or object.
     """
@@ -28,7 +35,7 @@ class InputRecord(NamedTuple):
     id: str | int | float
     source: str
     line: int | None
-    content: str | bytes
+    content: str | StoredDoc
     characters: int
     start_char: int = 0
     fields: dict[str, Any] = {}

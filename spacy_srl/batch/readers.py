@@ -15,7 +15,7 @@ from ..errors import InputError, Malformed, quoted
 from ..util.decoding import NOT_TEXT, UNDECODED, open_text
 from .csv_input import find_header, rows_of
 from .json_input import JSON_START, json_items
-from .messages import MAX_RECORD_CHARACTERS, TOO_LONG, InputRecord
+from .messages import MAX_RECORD_CHARACTERS, TOO_LONG, InputRecord, StoredDoc
 from .own_output import PLACE_KEYS
 from .paragraphs import pieces_of
 
@@ -177,7 +177,8 @@ class Reader:
             id = doc.user_data.get(self.id_column or "id")
             name: Any = id if _is_id(id) else f"{self.source}:{number}"
             characters = doc[-1].idx + len(doc[-1]) if len(doc) else 0
-            yield InputRecord(name, self.source, None, doc.to_bytes(), characters)
+            content = StoredDoc(doc.to_dict(exclude=["user_data"]), doc.user_data)
+            yield InputRecord(name, self.source, None, content, characters)
 
 
 def _is_id(value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import signal
 import threading
@@ -75,6 +76,7 @@ def _follow_parent() -> None:
 def _on_dask(job: Job, parcels: Iterable[Parcel], scheduler: str) -> Iterator[Result]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError:
         raise SrlError(
             "--scheduler needs Dask: in the checkout, run pip install '.[dask]'"
@@ -82,6 +84,9 @@ def _on_dask(job: Job, parcels: Iterable[Parcel], scheduler: str) -> Iterator[Re
     from concurrent.futures import CancelledError
     from uuid import uuid4
 
+    # Dask's client would log a lost scheduler with pages of tracebacks.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     job = replace(job, versions=versions(job.model))
     try:
         client = Client(scheduler, set_as_default=False)
@@ -100,10 +105,15 @@ def _on_dask(job: Job, parcels: Iterable[Parcel], scheduler: str) -> Iterator[Re
                 yield _awaited(future, client)
         except KilledWorker:
             raise SrlError("Dask's workers keep dying, perhaps out of memory") from None
-        except CancelledError:
-            raise SrlError(f"lost the Dask scheduler at {scheduler}") from None
         except ImportError as error:
             raise SrlError(f"install spacy_srl on every Dask worker ({error})") from None
+        except Exception as error:
+            # Each of the client's calls fails in a way of its own.
+            if client.status == "running" and not isinstance(
+                error, CancelledError | CommClosedError
+            ):
+                raise
+            raise SrlError(f"lost the Dask scheduler at {scheduler}") from None
 
 
 def _awaited(future: Any, client: Any) -> Result:

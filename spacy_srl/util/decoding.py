@@ -83,7 +83,7 @@ def _mended(block: bytes) -> bytes:
     from charset_normalizer import from_bytes
 
     lines = block.splitlines(keepends=True)
-    others = b"".join(line for line in lines if not _is_utf8(line))
+    others = b"".join(line for line in lines if line.isascii() or not _is_utf8(line))
     match = from_bytes(others, cp_isolation=["cp1252"], threshold=_MAX_CHAOS).best()
     if match is None:
         return block

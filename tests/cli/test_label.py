@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 import os
 import subprocess
@@ -220,6 +221,31 @@ def test_dask_survives_a_killed_worker():
                 worker.wait()
     run("label", *SHARDED, "whole")
     assert shards("out") == shards("whole")
+
+
+def test_a_lost_dask_scheduler_gets_one_line():
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+    with distributed.LocalCluster(n_workers=1, processes=False, **local) as cluster:
+        address = cluster.scheduler_address
+        command = [*COMMAND, *SHARDED, "out", "-q", "--scheduler", address]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        wait_for_shard(process, "out")
+        cluster.sync(cluster.scheduler.close)
+        assert process.communicate()[1] == f"error: lost the Dask scheduler at {address}\n"
+
+
+def test_an_unreadable_input_stops_a_folder_before_it_starts(cli, monkeypatch):
+    original = Path.open
+
+    def refuse(path, *arguments, **settings):
+        if path.name == "a.txt":
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return original(path, *arguments, **settings)
+
+    monkeypatch.setattr(Path, "open", refuse)
+    assert cli("label", "a.txt", "-o", "out")[0] == "error: a.txt: Permission denied"
+    assert not Path("out").exists()
 
 
 def test_render_draws_text_and_gold():

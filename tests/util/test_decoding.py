@@ -18,7 +18,9 @@ def read(content, encoding=None, **settings):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", [TEXT, "“Café”", "", "Plain.\n" * 30_000 + TEXT], ids=len)
+@pytest.mark.parametrize(
+    "text", [TEXT, "“Café”", "He said\n…\n", "", "Plain.\n" * 30_000 + TEXT], ids=len
+)
 def test_each_usual_encoding_gives_the_same_text(encoding, text):
     assert read(text.encode(encoding)) == text
 
