@@ -47,7 +47,8 @@ def sentence_to_dict(sentence: Sentence) -> JsonDict:
 
 
 def _frame_to_dict(proposition: Proposition) -> JsonDict:
-    frame = _without_defaults(proposition)
+    # The labeler's own tree and lemma are no part of a corpus.
+    frame = _without_defaults(proposition._replace(lemma="", parse=None))
     frame.pop("roles", None)
     return {**frame, "arguments": [_without_defaults(role) for role in proposition.roles]}
 

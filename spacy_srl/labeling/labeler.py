@@ -9,7 +9,7 @@ import numpy as np
 
 from ..candidates.predicates import Predicates
 from ..recipe import Recipe
-from ..records import Role
+from ..records import Role, as_role
 from ..svm.machine import Machine, build_machine
 from ..svm.odds import log_odds, sigmoid_of
 from ..syntax.categories import POS, among
@@ -74,7 +74,7 @@ def collect_roles(
         np.where(has_object, forest.head[inner] - first, -1),
     )
     frames: list[list[Role]] = [[] for _ in predicates.positions]
-    roles = map(Role, labels, *(column.tolist() for column in columns))
+    roles = map(as_role, zip(labels, *(column.tolist() for column in columns), strict=True))
     for number, role in zip(owner.tolist(), roles, strict=True):
         frames[number].append(role)
     return frames

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..labeling import chunk_labeler, constituent_labeler  # noqa: F401  (they r
 from ..labeling.labeler import Labeler
 from ..labeling.senses import SenseOptions, find_particles
 from ..recipe import Recipe
-from ..records import Proposition, Sentence
+from ..records import Parse, Proposition, Sentence
 from ..registry import find, labelers
 from ..rolesets.lexicon import Lexicon
 from ..svm.expansion import Rows
@@ -153,13 +154,31 @@ class SrlModel:
             return
         predicates, proposals = self.choose_senses(analysis, positions, rolesets)
         frames = self.labeler.predict(self.labeler.candidates(predicates, proposals))
-        for sentence, position, roleset, words, tag, roles in zip(
+        parses = pack_trees(forest)
+        for sentence, position, roleset, words, tag, lemma, roles in zip(
             *(predicates.sentences, predicates.in_sentence, predicates.rolesets),
-            *(predicates.particles, predicates.tags, frames),
+            *(predicates.particles, predicates.tags, predicates.lemmas, frames),
             strict=True,
         ):
-            particles = find_particles(forest.lowered[sentence], position, words, roles)
-            yield windows[sentence], Proposition(position, roleset, tuple(roles), particles, tag)
+            particles: tuple[int, ...] = ()
+            if words:
+                particles = find_particles(forest.lowered[sentence], position, words, roles)
+                lemma = "_".join([lemma, *words])
+            details = particles, tag, lemma, parses[sentence]
+            yield windows[sentence], Proposition(position, roleset, tuple(roles), *details)
+
+
+def pack_trees(forest: Forest) -> list[Parse]:
+    """Each sentence's tree. A window is short enough that a byte holds any of its positions."""
+    nodes = slice(1, None)
+    first = forest.offsets[forest.sentence_of[forest.start[nodes]]]
+    positions = [column[nodes] - first for column in (forest.start, forest.end, forest.head)]
+    runs = np.array([forest.label[nodes], *positions], dtype=np.uint8)
+    roots = [*np.flatnonzero(forest.parent[nodes] == 0).tolist(), len(first)]
+    return [
+        Parse(runs[:, root:following].tobytes(), tuple(range(len(sentence.words))))
+        for sentence, (root, following) in zip(forest.sentences, pairwise(roots), strict=True)
+    ]
 
 
 def owned_words(windows: Sequence[Window], forest: Forest) -> np.ndarray:

@@ -212,8 +212,8 @@ def test_bad_positions_are_refused_and_old_frames_stay(doc, bad):
 
 
 def test_newer_format_says_so(doc):
-    doc.user_data["._.", "srl:at:turned", doc[3].idx, None] = (2, {"unknown": "layout"})
-    with pytest.raises(SrlError, match="format 2.*upgrade"):
+    doc.user_data["._.", "srl:at:turned", doc[3].idx, None] = (3, {"unknown": "layout"})
+    with pytest.raises(SrlError, match="format 3.*upgrade"):
         load_propositions(doc)
 
 
