@@ -45,6 +45,9 @@ class Roleset(NamedTuple):
     aliases: tuple[tuple[str, str], ...]
     roles: tuple[RoleDefinition, ...]
     examples: tuple[Example, ...]
+    # Its VerbNet classes, such as "get-13.5.1", and its FrameNet frames, such as "Commerce_buy".
+    verbnet: tuple[str, ...] = ()
+    framenet: tuple[str, ...] = ()
 
 
 def find_frame_files(folder: Path) -> list[Path]:
@@ -120,7 +123,21 @@ def _roleset(element: ElementTree.Element, path: Path | str, report: Report) -> 
             source = f"{example.get('src', '')} {example.get('name', '')}".strip()
             examples.append(Example(source, sentence))
     roles = tuple(_role_definition(role) for role in element.iterfind("roles/role"))
-    return Roleset(identifier, element.get("name", "").strip(), aliases, roles, tuple(examples))
+    name = element.get("name", "").strip()
+    links = _linked(element, "VerbNet"), _linked(element, "FrameNet")
+    return Roleset(identifier, name, aliases, roles, tuple(examples), *links)
+
+
+def _linked(roleset: ElementTree.Element, resource: str) -> tuple[str, ...]:
+    """What a roleset or its roles link to, in the latest version of the resource that it names."""
+    links = [link for link in roleset.iter() if link.get("resource") == resource]
+    links = [link for link in links if link.get("class")]
+    latest = max((link.get("version", "") for link in links), default="")
+    names = [link.get("class", "") for link in links if link.get("version", "") == latest]
+    # Releases before 3.4 list them on the aliases.
+    for alias in roleset.iterfind("aliases/alias"):
+        names += alias.get(resource.lower(), "").split()
+    return tuple(dict.fromkeys(name.strip() for name in names if name.strip("- ")))
 
 
 def _role_definition(role: ElementTree.Element) -> RoleDefinition:

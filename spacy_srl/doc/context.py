@@ -11,7 +11,7 @@ _PREPOSITIONS = frozenset(
     between beyond by despite during for from in inside into near of off on onto outside over
     through throughout to toward towards under until upon via with within without""".split()
 )
-_OPENS_MODIFIER = _PREPOSITIONS | {",", "(", "that", "which", "who", "whom", "whose", "where"}
+OPENS_MODIFIER = _PREPOSITIONS | {",", "(", "that", "which", "who", "whom", "whose", "where"}
 
 
 def guess_head(span: Span) -> Token:
@@ -24,7 +24,7 @@ def guess_head(span: Span) -> Token:
     if head.text.lower() in _PREPOSITIONS:
         return head
     for token in words[1:]:
-        if token.text.lower() in _OPENS_MODIFIER:
+        if token.text.lower() in OPENS_MODIFIER:
             break
         if not token.is_punct:
             head = token
@@ -43,7 +43,7 @@ def guess_object(span: Span) -> Span | None:
 
 # Repeating a longer run for each of its frames would take quadratic time and space.
 MAX_SENTENCE = 200
-_RUN_MARGIN = 10
+RUN_MARGIN = 10
 
 
 def sentences_of(source: Doc | Span) -> Iterator[Span]:
@@ -59,8 +59,13 @@ def sentences_of(source: Doc | Span) -> Iterator[Span]:
 
 def sentence_around(span: Span) -> Span:
     """The sentence that holds `span` or, in a very long one, a few tokens on each side."""
-    sentence = _widen(span, MAX_SENTENCE)
-    return sentence if len(sentence) <= MAX_SENTENCE else _widen(span, _RUN_MARGIN)
+    sentence = within_reach(span)
+    return sentence if len(sentence) <= MAX_SENTENCE else _widen(span, RUN_MARGIN)
+
+
+def within_reach(span: Span) -> Span:
+    """The sentence that holds `span`, up to `MAX_SENTENCE` tokens on each side."""
+    return _widen(span, MAX_SENTENCE)
 
 
 def _widen(span: Span, limit: int) -> Span:

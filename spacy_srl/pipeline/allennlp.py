@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -12,13 +14,21 @@ from spacy.tokens import Doc
 
 from ..doc.words import DocText, mark_sentences
 from ..errors import ModelError, SrlError
-from ..records import Proposition, Role
+from ..frames.events import TRUE_PREDICATE, with_roles_of
+from ..records import Proposition, Role, Sentence
 from .entities import add_entities
 from .loading import labeler_of, load_pipeline
 
 JsonDict = dict[str, Any]
 
 _BATCH_SENTENCES = 2_000
+# Each verb gets a tag for every word, so a result grows with the square of its text.
+MAX_WORDS = 5_000
+MAX_CHARACTERS = 100_000
+# The names of the models that AllenNLP published for this predictor.
+_PUBLISHED = re.compile(
+    r"(structured-prediction-srl(-bert)?|bert-base-srl|srl-model|openie-model)[.-]20[\d.]+tar\.gz"
+)
 
 
 class Predictor:
@@ -43,16 +53,46 @@ class Predictor:
 
     @classmethod
     def from_path(
-        cls, archive_path: str | Path, predictor_name: str | None = None, cuda_device: int = -1
+        cls,
+        archive_path: str | Path | None,
+        predictor_name: str | None = None,
+        cuda_device: int = -1,
+        dataset_reader_to_load: str = "validation",
+        frozen: bool = True,
+        import_plugins: bool = True,
+        overrides: str | Mapping[str, Any] = "",
+        **kwargs: Any,
     ) -> Predictor:
-        """Load a model or pipeline folder. The other arguments are AllenNLP's, and do nothing."""
+        """Load a model or pipeline folder. The other arguments are AllenNLP's, and do nothing.
+
+        For None, or the address of a model that AllenNLP published, this is the bundled model.
+        """
+        if _PUBLISHED.fullmatch(name := Path(str(archive_path)).name):
+            warnings.warn(f"using spacy_srl's bundled model in place of {name}", stacklevel=2)
+            return cls()
         return cls(archive_path)
+
+    @staticmethod
+    def make_srl_string(words: Sequence[str], tags: Sequence[str]) -> str:
+        """Words with their BIO tags as brackets.
+
+        >>> Predictor.make_srl_string(["The", "boy", "ran", "."], ["B-ARG0", "I-ARG0", "B-V", "O"])
+        '[ARG0: The boy] [V: ran] .'
+        """
+        shown, is_open = [], False
+        for word, tag, following in zip(words, tags, [*tags[1:], "O"], strict=False):
+            if tag != "O" and not is_open:
+                word = f"[{tag[2:]}: {word}" if tag.startswith("B-") else f"[{word}"
+            is_open = tag != "O" and following.startswith("I-")
+            shown.append(word if tag == "O" or is_open else f"{word}]")
+        return " ".join(shown)
 
     def predict(self, sentence: str) -> JsonDict:
         """Label the verbs of a text, which is read as one sentence."""
         return self.predict_json({"sentence": sentence})
 
     def predict_json(self, inputs: Mapping[str, Any]) -> JsonDict:
+        """The result for `{"sentence": ...}`."""
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: Iterable[Mapping[str, Any]]) -> list[JsonDict]:
@@ -72,22 +112,62 @@ class Predictor:
         return _result(words, self._label([Doc(self.nlp.vocab, words)])[0])
 
     def load_line(self, line: str) -> JsonDict:
+        """A line of JSON as an input."""
         return json.loads(line)
 
     def dump_line(self, outputs: JsonDict) -> str:
+        """A result as a line of JSON."""
         return json.dumps(outputs) + "\n"
 
     def _label(self, docs: Sequence[Doc]) -> list[list[Proposition]]:
+        for doc in docs:
+            _check_size(len(doc), MAX_WORDS, "words")
         texts = [DocText(mark_sentences(doc)) for doc in docs]
         sentences = [sentence for text in texts for sentence in text.sentences]
         add_entities(sentences, self._model.recipe, self.nlp)
-        found = iter(self._model.label(sentences, verbs=True))
+        labeled = self._model.label(sentences, verbs=True)
+        self._complete_light_verbs(sentences, labeled)
+        found = iter(labeled)
         return [sorted(text.on_tokens(list(islice(found, len(text.sentences))))) for text in texts]
+
+    def _complete_light_verbs(
+        self, sentences: Sequence[Sentence], labeled: Sequence[list[Proposition]]
+    ) -> None:
+        """Give "made" in "made a decision" the noun's arguments, since nouns get no entry."""
+        pending = [
+            (sentence, verbs)
+            for sentence, verbs in zip(sentences, labeled, strict=True)
+            if any(_noun_of(verb) is not None for verb in verbs)
+        ]
+        for sentence, verbs in pending:
+            nouns = sorted({noun for noun in map(_noun_of, verbs) if noun is not None})
+            sentence.propositions = [Proposition(noun, "") for noun in nouns]
+        found = self._model.label([sentence for sentence, _ in pending], given=True)
+        for (_, verbs), propositions in zip(pending, found, strict=True):
+            at: dict[int | None, Proposition] = {noun.predicate: noun for noun in propositions}
+            verbs[:] = [
+                with_roles_of(v, at[_noun_of(v)]) if _noun_of(v) in at else v for v in verbs
+            ]
+
+
+def _noun_of(verb: Proposition) -> int | None:
+    """A light verb's noun."""
+    return next((role.head for role in verb.roles if role.label == TRUE_PREDICATE), None)
+
+
+def _check_size(size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise SrlError(
+            f"this text has {size:,} {unit}, and Predictor reads each text as one sentence of at "
+            f"most {limit:,}: pass one sentence at a time, or label whole documents with "
+            'nlp.add_pipe("srl_svm") and nlp(text)'
+        )
 
 
 def _sentence_of(item: Mapping[str, Any]) -> str:
     if not isinstance(item, Mapping) or not isinstance(item.get("sentence"), str):
         raise SrlError(f'expected {{"sentence": "some text"}}, but got {item!r:.80}')
+    _check_size(len(item["sentence"]), MAX_CHARACTERS, "characters")
     return item["sentence"]
 
 
@@ -104,14 +184,12 @@ def _result(words: list[str], verbs: list[Proposition]) -> JsonDict:
 
 
 def _entry(words: list[str], verb: Proposition) -> JsonDict:
-    tags, shown = ["O"] * len(words), list(words)
+    tags = ["O"] * len(words)
     for label, start, end, *_ in (*verb.roles, Role("V", verb.predicate, verb.predicate + 1)):
         tags[start:end] = [f"B-{label}"] + [f"I-{label}"] * (end - start - 1)
-        shown[start] = f"[{label}: {shown[start]}"
-        shown[end - 1] += "]"
     return {
         "verb": words[verb.predicate],
-        "description": " ".join(shown),
+        "description": Predictor.make_srl_string(words, tags),
         "tags": tags,
         "roleset": verb.roleset or None,
     }

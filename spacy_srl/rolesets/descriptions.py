@@ -61,11 +61,25 @@ def describe_role(roleset: str, label: str) -> str:
 
 
 def verbnet_role(roleset: str, label: str) -> str | None:
+    """A role's name in VerbNet, where the frame files give one."""
     definition = _definition(roleset, base_label(label))
     return (definition and definition.verbnet) or None
 
 
+def verbnet_classes(roleset: str) -> list[str]:
+    """The VerbNet classes that the frame files link a roleset to."""
+    found = find_roleset(roleset)
+    return list(found.verbnet) if found else []
+
+
+def framenet_frames(roleset: str) -> list[str]:
+    """The FrameNet frames that the frame files link a roleset to."""
+    found = find_roleset(roleset)
+    return list(found.framenet) if found else []
+
+
 def describe_roleset(roleset: str) -> str | None:
+    """A roleset's meaning, where the frame files give one."""
     found = find_roleset(roleset)
     return (found and found.name) or None
 

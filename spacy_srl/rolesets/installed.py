@@ -35,7 +35,7 @@ def frame_folder() -> Path:
 def use_frame_files(folder: Path | str) -> None:
     """Take descriptions from `folder`, in this process and in those that it starts."""
     path = Path(folder).expanduser().absolute()
-    if _xml_folder(path) is None:
+    if not _files_in(path):
         raise InputError(folder, None, "not a folder of frame files (*.xml or frames/*.xml)")
     os.environ[SETTING] = str(path)
     _open.cache_clear()
@@ -48,15 +48,14 @@ def find_roleset(roleset: str) -> Roleset | None:
 
 def install_archive(archive: Path, folder: Path) -> int:
     """Make `folder` hold an archive's frame files and licence, and count their rolesets."""
+    from ..corpus.frame_files import is_frame_file
     from ..corpus.sources import read_archive
 
     check_replaceable(folder)
     with replacing(folder.resolve()) as draft:
         draft.mkdir()
         size = 0
-        members = read_archive(
-            archive, lambda name: name.match("frames/*.xml") or name.name == "LICENSE"
-        )
+        members = read_archive(archive, lambda name: is_frame_file(name) or name.name == "LICENSE")
         # Only a file's last name is used, so nothing can land outside the folder.
         for name, content in members:
             size += len(content)
@@ -99,10 +98,11 @@ def _scan(files: Iterable[Path]) -> dict[str, str]:
     }
 
 
-def _xml_folder(path: Path) -> Path | None:
-    """Where the files are: in `path`, or in a checkout or unpacked archive there."""
-    places = (path / "frames", path, *path.glob("*/frames"))
-    return next((place for place in places if any(place.glob("[!.]*.xml"))), None)
+def _files_in(folder: Path) -> list[Path]:
+    # Every pipeline imports this module, and few need the corpus readers.
+    from ..corpus.frame_files import find_frame_files
+
+    return find_frame_files(folder)
 
 
 def _default_folder() -> str:
@@ -138,7 +138,7 @@ class _FrameFolder:
     @cached_property
     def _files(self) -> Path | None:
         try:
-            files = _xml_folder(self.path)
+            files = next((file.parent for file in _files_in(self.path)), None)
         except OSError:
             files = None
         if files is None:
@@ -152,7 +152,7 @@ class _FrameFolder:
         try:
             if (self._files / _INDEX).exists():
                 return _read_index(self._files, "rolesets")
-            return _scan(self._files.glob("[!.]*.xml"))
+            return _scan(_files_in(self._files))
         except (OSError, SrlError) as error:
             _warn(f"can't list the rolesets in {self._files} ({error})")
             return {}
