@@ -186,6 +186,6 @@ def _without_white_space(sentence: Sentence) -> Sentence:
             tuple(places[particle] for particle in particles),
             tag,
         )
-        for predicate, roleset, roles, particles, tag in sentence.propositions
+        for predicate, roleset, roles, particles, tag, *_ in sentence.propositions
     ]
     return Sentence(words, spaces, propositions)

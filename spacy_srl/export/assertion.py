@@ -24,6 +24,7 @@ _SUPPOSING = frozenset(
 )
 # With a verb that isn't in the past, these open a condition too: "when the buyer pays".
 _AWAITING = frozenset("when whenever once until till after before".split())
+_UNSPECIFIC = frozenset("no none nobody nothing any anyone anybody anything whoever".split())
 # "Is able to pay" is a chain too, with up to this many words between its verb groups.
 _LONGEST_LINK = 3
 
@@ -67,7 +68,7 @@ def _embeddings(clauses: list[Clause], verbs: list[int]) -> list[_Embedding]:
     found = [
         _Embedding(clause, above, part, (start, end))
         for above in clauses
-        for part in above.parts + [above.subject] * bool(above.subject)
+        for part in ([above.subject, *above.parts] if above.subject else above.parts)
         for start, end in part.stretches
         for clause in clauses[bisect_left(verbs, start) : bisect_left(verbs, end)]
         if clause is not above
@@ -80,7 +81,8 @@ def _embeddings(clauses: list[Clause], verbs: list[int]) -> list[_Embedding]:
 def _is_chain(embedding: _Embedding) -> bool:
     """Whether the clause completes the verb above it, and shares its subject."""
     clause, above, part, (start, _) = embedding
-    if clause.form is Form.FINITE or not (part.is_core and clause.subject and above.subject):
+    is_complete = clause.form is Form.FINITE and above.verb not in clause.relation
+    if is_complete or not (part.is_core and clause.subject and above.subject):
         return False
     opening = min(i for i in clause.relation if i >= start)
     is_linked = opening - start <= _LONGEST_LINK and above.frames[0].lemma == "be"
@@ -114,7 +116,9 @@ def _main_verbs(embedding: _Embedding) -> list[int]:
 def _subordinate(embedding: _Embedding) -> None:
     clause, above, part, (start, _) = embedding
     if clause.verb not in _main_verbs(embedding):
-        # A relative clause is taken for granted, whatever stands above it.
+        # A relative clause is taken for granted, unless its noun names nothing: "no one who".
+        if clause.subject and plain(above.syntax.doc[clause.subject.role.start]) in _UNSPECIFIC:
+            clause.is_asserted = False
         return
     frame = above.frames[0]
     part.is_clause = True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..frames import Frame
@@ -51,13 +52,18 @@ class Statement(NamedTuple):
     # None for an apposition.
     clause: Clause | None
 
+    @property
+    def position(self) -> int:
+        """The token of the verb or, in an apposition, the object's first."""
+        return self.clause.verb if self.clause else self.object[0][0]
+
 
 def statements(frames: Sequence[Frame]) -> list[Statement]:
     """What one Doc's frames assert, in text order."""
     found = [each for clause in asserted_clauses(frames) for each in _from_clause(clause)]
     for syntax in {frame.proposition.parse: frame.syntax for frame in frames}.values():
         found += _from_appositions(syntax)
-    return sorted(found, key=lambda each: (each.relation or each.object)[0])
+    return sorted(found, key=attrgetter("position"))
 
 
 def _from_clause(clause: Clause) -> Iterator[Statement]:
@@ -67,7 +73,9 @@ def _from_clause(clause: Clause) -> Iterator[Statement]:
     if not parts and clause.form is Form.PARTICIPLE:
         return
     relation, objects, score = runs(clause.relation), _NO_OBJECT, subject.score
-    if chosen := _object_among(parts, clause.verb):
+    # "In no event" denies the verb, and would make a misleading object.
+    options = [p for p in parts if p.role.start > clause.verb or not _is_denial(clause, p)]
+    if chosen := _object_among(options, clause.verb):
         parts.remove(chosen)
         score *= chosen.score
         start = syntax.object_start(chosen.role) if len(chosen.stretches) == 1 else -1
@@ -81,6 +89,11 @@ def _from_clause(clause: Clause) -> Iterator[Statement]:
     for one, other in product(subjects, objects):
         implied = ("were" if _is_plural(syntax, one) else "was") if clause.lacks_be else ""
         yield Statement(one, implied, relation, other, rest, score, clause)
+
+
+def _is_denial(clause: Clause, part: Part) -> bool:
+    role = part.role
+    return role.object_start != -1 and clause.syntax.doc[role.object_start].lower_ == "no"
 
 
 def _is_joint(clause: Clause) -> bool:

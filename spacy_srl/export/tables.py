@@ -138,8 +138,8 @@ class DocExport(NamedTuple):
             context = f"{words(source.subject.stretches)} {words(runs(source.relation))}"
         wordings = [*subject, *relation, *object_]
         cells = (
-            *(self.name, data.sentence_index((relation or object_)[0][0])),
-            *(words(subject), f"{implied} {words(relation)}".strip(), words(object_)),
+            *(self.name, data.sentence_index(statement.position)),
+            *(words(subject), f"{implied} {words(relation)}".strip().lower(), words(object_)),
             [words(each) for each in rest],
             clause and data.negation(clause.frames),
             *(context, round(score, 4)),

@@ -33,7 +33,8 @@ class FrameData:
     ) -> None:
         self._first = source.start if isinstance(source, Span) else 0
         self.whole_text = source.text_with_ws
-        starts, lengths, breaks = source.to_array([IDX, LENGTH, SENT_START]).astype(np.int64).T
+        columns = source.to_array([IDX, LENGTH, SENT_START])  # type: ignore[union-attr]
+        starts, lengths, breaks = columns.astype(np.int64).T
         self._starts = (starts + origin).tolist()
         self._ends = (starts + lengths + origin).tolist()
         self._origin = self._starts[0] if self._starts else origin
@@ -88,7 +89,6 @@ class FrameData:
             "lemma": frame.lemma,
             "description": self._name(describe_roleset, frame.roleset),
             "pos": frame.pos,
-            "tag": frame.tag,
             "negation": self.negation([frame]),
             **self.place(predicate, predicate + 1),
             "particles": [self.place(i, i + 1) for i in frame.proposition.particles],

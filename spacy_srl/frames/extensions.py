@@ -23,7 +23,8 @@ class _DocFrameList(list):
 
     def __getattr__(self, name: str) -> Any:
         if name == "__call__" and self and all(isinstance(each, Frame) for each in self):
-            self[:] = map(FrameData(self[0].doc).frame, self)
+            data = FrameData(self[0].doc)
+            self[:] = [data.frame(frame) | {"tag": frame.tag} for frame in self]
         raise AttributeError(f"'list' object has no attribute {name!r}")
 
 

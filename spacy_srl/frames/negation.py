@@ -29,7 +29,8 @@ _VERBS_THAT_INVERT = AUXILIARIES | MODALS
 
 def find_negation(doc: Doc, proposition: Proposition, syntax: Syntax) -> list[Stretch]:
     """The words that deny a proposition, in text order."""
-    verb_group = syntax.verb_group(proposition) if proposition.tag[:2] in ("VB", "") else []
+    is_verb = proposition.tag[:2] in ("VB", "")
+    verb_group = syntax.verb_group(proposition) if is_verb else []
     found = []
     for role in proposition.roles:
         if role.label == "ARGM-NEG":
@@ -39,8 +40,12 @@ def find_negation(doc: Doc, proposition: Proposition, syntax: Syntax) -> list[St
             found.append(denial)
     if found:
         return found
-    # The labeler may leave out a "not" that two verbs share.
-    return [(i, i + 1) for i in verb_group if plain(doc[i]) in NOT and not _affirms(doc, i)]
+    # The labeler may leave out a "not" that two verbs share, and takes "nor" for a conjunction.
+    found = [(i, i + 1) for i in verb_group if plain(doc[i]) in NOT and not _affirms(doc, i)]
+    opening = min([proposition.predicate, *verb_group])
+    if is_verb and opening and doc[opening - 1].lower_ in ("neither", "nor"):
+        found.insert(0, (opening - 1, opening))
+    return found
 
 
 def _denial_in(

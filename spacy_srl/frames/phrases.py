@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from ..records import Parse, Proposition, Role
 from .tree import PackedTree
-from .words import AUXILIARIES, NOT, QUANTITIES, plain
+from .words import AUXILIARIES, NOT, QUANTITIES, SEMI_MODALS, plain
 
 # The first token and the end.
 Stretch = tuple[int, int]
@@ -215,31 +215,38 @@ class Phrases(PackedTree):
         """The auxiliaries, modals, "to" and "not" that stand above a verb, in text order."""
         labels, node = self.labels, self.leaf(self.word_of(proposition.predicate))
         found: list[int] = []
-        modals = [role.start for role in proposition.roles if role.label == "ARGM-MOD"]
         while True:
             above = self.parent(node)
-            # "Have to" and "be going to" are modals with a clause under them.
-            is_under_modal = labels[above] == "S" and modals and modals[0] not in found
-            if not (labels[above] in _HOLDS_AUXILIARIES or is_under_modal):
+            is_bare_clause = labels[above] == "S" and above + 1 == node
+            if is_bare_clause and self._follows_modal(above, proposition):
+                found.append(self.places[self.starts[above] - 1])
+                above = self.leaf(self.starts[above] - 1)
+            elif labels[above] not in _HOLDS_AUXILIARIES:
                 return sorted(found)
-            if above + 1 != node:
-                found += self._auxiliaries_before(node, above, modals)
+            elif above + 1 != node:
+                found += self._auxiliaries_before(node, above)
             node = above
 
-    def _auxiliaries_before(self, node: int, above: int, modals: list[int]) -> list[int]:
+    def _follows_modal(self, clause: int, proposition: Proposition) -> bool:
+        """Whether a clause is the infinitive of "have to", "be going to" or their like."""
+        word = self.starts[clause]
+        if not word or self.tag(word) != "TO" or not self.tag(word - 1).startswith(("VB", "MD")):
+            return False
+        token = self.places[word - 1]
+        is_labeled = any(role[:2] == ("ARGM-MOD", token) for role in proposition.roles)
+        return is_labeled or plain(self.doc[token]) in SEMI_MODALS
+
+    def _auxiliaries_before(self, node: int, above: int) -> list[int]:
         found: list[int] = []
-        is_shared = self.labels[node] in CLAUSES
+        # In "has and uses", the first verb is no auxiliary.
+        is_phrase = self.labels[node] in CLAUSES
         for child in self.children(above):
             if child == node:
                 break
-            label, token = self.labels[child], self.places[self.starts[child]]
-            if label in ("MD", "TO"):
-                found.append(token)
-            elif label.startswith("VB") and is_shared:
-                if token in modals or self.word(child) in AUXILIARIES:
-                    found.append(token)
-            elif label == "RB" and self.word(child) in NOT:
-                found.append(token)
+            label = self.labels[child]
+            is_auxiliary = label.startswith("VB") and is_phrase and self.word(child) in AUXILIARIES
+            if is_auxiliary or label in ("MD", "TO") or (label == "RB" and self.word(child) in NOT):
+                found.append(self.places[self.starts[child]])
         return found
 
     @cached_property

@@ -102,7 +102,7 @@ class Argument:
     @property
     def frames(self) -> list[Frame]:
         """If the argument is a clause, the frames of its main verbs."""
-        return _verb_frames(self.content_heads)
+        return [] if self.label == "ARGM-LVB" else _verb_frames(self.content_heads)
 
     @property
     def object(self) -> Span | None:

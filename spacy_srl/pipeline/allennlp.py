@@ -140,14 +140,14 @@ class Predictor:
             if any(_noun_of(verb) is not None for verb in verbs)
         ]
         for sentence, verbs in pending:
-            nouns = sorted({noun for noun in map(_noun_of, verbs) if noun is not None})
-            sentence.propositions = [Proposition(noun, "") for noun in nouns]
+            nouns = sorted({word for word in map(_noun_of, verbs) if word is not None})
+            sentence.propositions = [Proposition(word, "") for word in nouns]
         found = self._model.label([sentence for sentence, _ in pending], given=True)
         for (_, verbs), propositions in zip(pending, found, strict=True):
-            at: dict[int | None, Proposition] = {noun.predicate: noun for noun in propositions}
-            verbs[:] = [
-                with_roles_of(v, at[_noun_of(v)]) if _noun_of(v) in at else v for v in verbs
-            ]
+            at: dict[int | None, Proposition] = {each.predicate: each for each in propositions}
+            for number, verb in enumerate(verbs):
+                if noun := at.get(_noun_of(verb)):
+                    verbs[number] = with_roles_of(verb, noun)
 
 
 def _noun_of(verb: Proposition) -> int | None:
