@@ -50,7 +50,9 @@ class Candidates:
     def walk(self) -> paths.Walk:
         forest, leaves = self.forest, self.predicates.leaves[self.owner]
         links = forest.label, forest.parent, forest.depth, forest.left, forest.right
-        return paths.Walk(*paths.walk(self.node, leaves, *links))
+        found = np.empty((len(paths.Walk._fields), len(leaves)), np.int64)
+        paths.walk(self.node, leaves, *links, found)
+        return paths.Walk(*found)
 
     def take(self, chosen: np.ndarray) -> Candidates:
         names = ("owner", "start", "end", "node", "pieces", "labels", "vectors")
@@ -101,7 +103,9 @@ def proposed_candidates(predicates: Predicates, proposals: Proposals) -> Candida
 
 def cover(forest: Forest, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """For each span, the widest of the fewest nodes that cover it, and how many those are."""
-    return _cover(start, end, forest.leaf, forest.start, forest.end, forest.parent)
+    found = np.zeros((2, len(start)), np.int64)
+    _cover(start, end, forest.leaf, forest.start, forest.end, forest.parent, *found)
+    return found
 
 
 @compiled
@@ -136,16 +140,16 @@ def _cover(
     start: np.ndarray,
     end: np.ndarray,
     parent: np.ndarray,
-) -> np.ndarray:
-    found = np.zeros((2, len(starts)), np.int64)
+    widest: np.ndarray,
+    pieces: np.ndarray,
+) -> None:
     for row in range(len(starts)):
         word = starts[row]
         while word < ends[row]:
             node = leaf[word]
             while start[parent[node]] == word and word < end[parent[node]] <= ends[row]:
                 node = parent[node]
-            if end[node] - word >= end[found[0, row]] - start[found[0, row]]:
-                found[0, row] = node
-            found[1, row] += 1
+            if end[node] - word >= end[widest[row]] - start[widest[row]]:
+                widest[row] = node
+            pieces[row] += 1
             word = end[node]
-    return found

@@ -37,9 +37,9 @@ def walk(
     depth: np.ndarray,
     left: np.ndarray,
     right: np.ndarray,
-) -> np.ndarray:
-    """The fields of `Walk` as rows, for each node and predicate leaf."""
-    found = np.empty((4, len(nodes)), np.int64)
+    found: np.ndarray,
+) -> None:
+    """Fill the rows of `found` with the fields of `Walk`, for each node and predicate leaf."""
     for row in range(len(nodes)):
         source, target = nodes[row], leaves[row]
         is_before = source < target
@@ -61,7 +61,6 @@ def walk(
         up = mix(up, label[source])
         found[0, row], found[1, row] = mix(up, down), up
         found[2, row], found[3, row] = -steps if is_before else steps, between
-    return found
 
 
 @compiled
@@ -73,9 +72,10 @@ def voices(
     head: np.ndarray,
     is_be: np.ndarray,
     is_have: np.ndarray,
-) -> np.ndarray:
-    """A past participle is passive unless the nearest auxiliary above it is "have"."""
-    found = np.full(len(leaves), ACTIVE, np.int64)
+    found: np.ndarray,
+) -> None:
+    """Set `found`, which starts as active. A past participle is passive unless the nearest
+    auxiliary above it is "have"."""
     for row in range(len(leaves)):
         node = leaves[row]
         if label[node] != VBN:
@@ -90,4 +90,3 @@ def voices(
             if sibling:
                 found[row] = ACTIVE if is_have[head[sibling]] else PASSIVE
             node = parent[node] if not sibling and label[parent[node]] == VP else 0
-    return found

@@ -47,11 +47,14 @@ class Predicates:
     @cached_property
     def voices(self) -> np.ndarray:
         forest = self.forest
-        return paths.voices(
+        found = np.full(len(self.positions), paths.ACTIVE, np.int64)
+        paths.voices(
             *(self.leaves, forest.label, forest.parent, forest.left, forest.head),
             forest.is_one_of(paths.PASSIVE_AUXILIARIES),
             forest.is_one_of(paths.PERFECT_AUXILIARIES),
+            found,
         )
+        return found
 
 
 def complements(forest: Forest, positions: np.ndarray) -> np.ndarray:

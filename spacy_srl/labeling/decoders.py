@@ -101,7 +101,9 @@ def _greedy(
     c: Candidates, chances: np.ndarray, rows: np.ndarray, options: np.ndarray, once: np.ndarray
 ) -> np.ndarray:
     order = np.lexsort((-chances[rows, options], c.owner[rows]))
-    return _accept(rows[order], options[order], c.owner, c.start, c.end, once)
+    chosen = np.zeros(len(c.owner), np.int64)
+    _accept(rows[order], options[order], c.owner, c.start, c.end, once, chosen)
+    return chosen
 
 
 @compiled
@@ -112,11 +114,11 @@ def _accept(
     start: np.ndarray,
     end: np.ndarray,
     once: np.ndarray,
-) -> np.ndarray:
+    chosen: np.ndarray,
+) -> None:
     """Take each option in turn unless it clashes with one that its predicate has taken."""
-    chosen = np.zeros(len(owner), np.int64)
-    for place, row in enumerate(rows):
-        label, earlier = options[place], place - 1
+    for place in range(len(rows)):
+        row, label, earlier = rows[place], options[place], place - 1
         while label and earlier >= 0 and owner[rows[earlier]] == owner[row]:
             other = rows[earlier]
             overlaps = start[row] < end[other] and start[other] < end[row]
@@ -125,7 +127,6 @@ def _accept(
             earlier -= 1
         if label:
             chosen[row] = label
-    return chosen
 
 
 @compiled

@@ -6,7 +6,7 @@ product of vectors with sqrt(3) for each feature, sqrt(2) for each pair of featu
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -106,8 +106,18 @@ def expand(symbols: np.ndarray, numbers: np.ndarray, bits: int) -> tuple:
     return data, indices, indptr, bucket_of[:used]
 
 
+def add_scores(scores: np.ndarray, rows: Rows, bits: int, *weights: Any) -> None:
+    """Add the decision values to `scores` (examples, classes). See `machine` for the weights."""
+    width = rows.symbols.shape[1]
+    keys = np.empty(width, np.uint64)
+    buckets = np.empty(width * (width + 1) // 2, np.uint32)
+    found = np.empty((len(buckets), 3), np.int64)
+    sums = np.zeros((2, scores.shape[1]), np.int64)
+    _add_scores(scores, *rows, bits, *weights, keys, buckets, found, sums)
+
+
 @compiled
-def add_scores(
+def _add_scores(
     scores: np.ndarray,
     symbols: np.ndarray,
     numbers: np.ndarray,
@@ -118,13 +128,13 @@ def add_scores(
     entries: np.ndarray,
     step: float,
     dense: np.ndarray,
+    keys: np.ndarray,
+    buckets: np.ndarray,
+    found: np.ndarray,
+    sums: np.ndarray,
 ) -> None:
-    """Add the decision values to `scores` (examples, classes). See `machine` for the weights."""
-    width = symbols.shape[1]
-    keys = np.empty(width, np.uint64)
-    buckets = np.empty(width * (width + 1) // 2, np.uint32)
-    found = np.empty((len(buckets), 3), np.int64)
-    sums = np.empty((2, scores.shape[1]), np.int64)
+    """A row of `found` is the start and end of a bucket's entries, and 1 for a pair of features.
+    `sums` has one row for single features and one for pairs."""
     for row in range(len(symbols)):
         singles, count = _conjoin(symbols[row], bits, keys, buckets)
         # Finding all the lists before reading any lets the cache misses overlap.
@@ -136,17 +146,18 @@ def add_scores(
             hits += (occupied[word] >> bit) & np.uint64(1) != 0
         for hit in range(hits):
             found[hit, 0], found[hit, 1] = offsets[found[hit, 0]], offsets[found[hit, 0] + 1]
-        sums[:] = 0
         for hit in range(hits):
             for entry in range(found[hit, 0], found[hit, 1]):
                 sums[found[hit, 2], entries[entry, 0]] += entries[entry, 1]
         for label in range(scores.shape[1]):
             scores[row, label] += step * (SINGLE * sums[0, label] + PAIR * sums[1, label])
+            sums[0, label] = sums[1, label] = 0
         # Not BLAS, whose rounding depends on how many rows it is given.
         for column in range(numbers.shape[1]):
-            if numbers[row, column]:
+            number = numbers[row, column]
+            if number:
                 for label in range(scores.shape[1]):
-                    scores[row, label] += numbers[row, column] * dense[column, label]
+                    scores[row, label] += number * dense[column, label]
 
 
 @compiled

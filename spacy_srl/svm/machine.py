@@ -62,7 +62,7 @@ def _forward(machine: Machine, rows: Rows, is_train: bool) -> tuple[np.ndarray, 
         raise ValueError(f"got {rows.numbers.shape[1]} numbers a row, but fitted {len(dense)}")
     scores = np.tile(np.asarray(bias), (len(rows.symbols), 1))
     add_scores(
-        scores, *rows, machine.attrs["bits"], occupied, rank, offsets, entries, step[0], dense
+        scores, rows, machine.attrs["bits"], occupied, rank, offsets, entries, step[0], dense
     )
     return scores, _no_gradient
 

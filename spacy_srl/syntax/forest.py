@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
+from numba.extending import register_jitable
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from ..records import Bracket, Sentence, Tree
 from ..util.compiled import compiled
 from . import categories
 from .categories import TOP
+from .cky import CATEGORY, COLUMNS, END, SENTENCE, START
 from .head_rules import head_child
 
 
@@ -26,8 +29,8 @@ def sorted_hashes(words: str) -> np.ndarray:
     return np.sort(hashes(words.split()))
 
 
-@compiled
-def mix(first: int, second: int) -> int:
+@register_jitable
+def mix(first: Any, second: Any) -> Any:
     """One hash of two numbers, or of two arrays, in that order."""
     mixed = (first ^ (first >> 29)) * 0x2545F4914F6CDD1D + second + 1
     return mixed ^ (mixed >> 32)
@@ -59,9 +62,17 @@ class Forest:
         # Both end with a 0, which is the value of "no word".
         self.words = np.append(hashes(chain.from_iterable(self.lowered)), 0)
         self.tags = np.append(tags, 0)
-        columns, self.leaf = _link(self.offsets, tags, brackets)
-        self.label, self.start, self.end, self.parent, self.left, self.right = columns[:6]
-        self.depth, self.head, self.rule, self.complement = columns[6:]
+        self.leaf = np.zeros(len(tags), np.int64)
+        nodes = len(self.offsets) + len(tags) + len(brackets)
+        self.label, self.start, self.end, self.depth = np.zeros((4, nodes), np.int64)
+        self.parent, self.left, self.right, last_child = np.zeros((4, nodes), np.int64)
+        # A phrase's head word, a hash of its label and its children's, and its head's sibling.
+        self.head, self.rule, self.complement = np.zeros((3, nodes), np.int64)
+        links = self.label, self.parent, self.left, self.right, last_child, self.head
+        _link(self.offsets, tags, brackets, self.leaf, self.start, self.end, self.depth, *links)
+        _find_heads(
+            self.label, self.left, self.right, last_child, self.head, self.rule, self.complement
+        )
 
     def is_one_of(self, words: np.ndarray) -> np.ndarray:
         """For each position, whether its word is among the sorted hashes `words`."""
@@ -108,7 +119,7 @@ def plant(
     """The forest of the sentences' own trees, with the parser's output where they lack any."""
     offsets = word_offsets(sentences)
     tags = np.zeros(offsets[-1], dtype=np.int64) if tags is None else tags
-    brackets = np.zeros((0, 4), dtype=np.int64) if brackets is None else brackets
+    brackets = np.zeros((0, COLUMNS), dtype=np.int64) if brackets is None else brackets
     given = {number: sentence.tree for number, sentence in enumerate(sentences) if sentence.tree}
     if given:
         rows = [
@@ -116,25 +127,30 @@ def plant(
             for number, tree in given.items()
             for label, start, end in tree.brackets
         ]
-        kept = brackets[~np.isin(brackets[:, 0], list(given))]
-        brackets = np.concatenate([kept, np.array(rows, dtype=np.int64).reshape(-1, 4)])
+        kept = brackets[~np.isin(brackets[:, SENTENCE], list(given))]
+        brackets = np.concatenate([kept, np.array(rows, dtype=np.int64).reshape(-1, COLUMNS)])
         for number, tree in given.items():
             if tree.tags:
                 tags[offsets[number] : offsets[number + 1]] = categories.numbers(tree.tags)
-    return Forest(sentences, tags, brackets[np.argsort(brackets[:, 0], kind="stable")])
+    return Forest(sentences, tags, brackets[np.argsort(brackets[:, SENTENCE], kind="stable")])
 
 
 @compiled
 def _link(
-    offsets: np.ndarray, tags: np.ndarray, brackets: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    size = len(offsets) + len(tags) + len(brackets)
-    columns = np.zeros((10, size), np.int64)
-    label, start, end, parent = columns[0], columns[1], columns[2], columns[3]
-    left, right, depth, head = columns[4], columns[5], columns[6], columns[7]
-    rule, complement = columns[8], columns[9]
-    leaf = np.zeros(len(tags), np.int64)
-    last_child = np.zeros(size, np.int64)
+    offsets: np.ndarray,
+    tags: np.ndarray,
+    brackets: np.ndarray,
+    leaf: np.ndarray,
+    start: np.ndarray,
+    end: np.ndarray,
+    depth: np.ndarray,
+    label: np.ndarray,
+    parent: np.ndarray,
+    left: np.ndarray,
+    right: np.ndarray,
+    last_child: np.ndarray,
+    head: np.ndarray,
+) -> None:
     head[0] = len(tags)
     node = bracket = 0
     for sentence in range(len(offsets) - 1):
@@ -151,21 +167,32 @@ def _link(
             right[last_child[above]] = last_child[above] = node
             if (
                 bracket < len(brackets)
-                and brackets[bracket, 0] == sentence
-                and brackets[bracket, 2] + first == word
+                and brackets[bracket, SENTENCE] == sentence
+                and brackets[bracket, START] + first == word
             ):
-                label[node], end[node] = brackets[bracket, 1], brackets[bracket, 3] + first
+                label[node], end[node] = brackets[bracket, CATEGORY], brackets[bracket, END] + first
                 above = node
                 bracket += 1
             else:
                 label[node], end[node], head[node], leaf[word] = tags[word], word + 1, word, node
                 word += 1
     right[0] = 0
-    for node in range(size - 1, 0, -1):
+
+
+@compiled
+def _find_heads(
+    label: np.ndarray,
+    left: np.ndarray,
+    right: np.ndarray,
+    last_child: np.ndarray,
+    head: np.ndarray,
+    rule: np.ndarray,
+    complement: np.ndarray,
+) -> None:
+    for node in range(len(label) - 1, 0, -1):
         if last_child[node]:
             chosen = head_child(node, label, left, right)
             head[node], complement[node] = head[chosen], right[chosen]
             rule[node], child = label[node], node + 1
             while child:
                 rule[node], child = mix(rule[node], label[child]), right[child]
-    return columns, leaf

@@ -14,8 +14,9 @@ from spacy_srl.features.clusters import cluster_verbs
 from spacy_srl.labeling.chunk_labeler import gold_tags
 from spacy_srl.records import Role
 from spacy_srl.registry import features
+from spacy_srl.syntax import forest as trees
 from spacy_srl.syntax.categories import NAMES, NUMBER
-from spacy_srl.syntax.forest import hashes, mix, plant
+from spacy_srl.syntax.forest import hashes, plant
 
 GIVE = """(TOP (S (NP (DT The) (NN baker)) (VP (VBZ has) (VP (VBN given) (NP (PRP Ann))
     (NP (DT a) (ADJP (RB very) (JJ warm)) (NN loaf)) (PP (IN on) (NP (NNP Monday))))) (. .)))"""
