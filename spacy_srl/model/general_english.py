@@ -1,0 +1,78 @@
+"""What keeps a model general when it learns from a user's few labels."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ..corpus import read_corpus
+from ..labels import base_label
+from ..records import CORE, Sentence
+from ..util.bundled import BUNDLED
+from .evaluation import BySentence
+from .preparation import prepared
+
+SENTENCES = BUNDLED / "general_english"
+# A corpus with this share of the frames that the bundled model finds in it is labeled in full,
+# and the other frames were left out on purpose.
+WHOLE = 0.85
+
+
+def general_sentences() -> list[Sentence]:
+    """The package's model-labelled sentences of many genres, in a fixed, shuffled order."""
+    sentences = prepared(read_corpus(SENTENCES), trees=False, verbs=False)
+    random.Random(0).shuffle(sentences)
+    return sentences
+
+
+def with_predicates(sentences: Iterable[Sentence], predicates: int) -> list[Sentence]:
+    """The first sentences that hold that many predicates."""
+    chosen = []
+    for sentence in sentences:
+        if predicates <= 0:
+            break
+        chosen.append(sentence)
+        predicates -= len(sentence.propositions)
+    return chosen
+
+
+def uses_propbank(sentences: Iterable[Sentence]) -> bool:
+    """Whether most of the arguments have PropBank's labels."""
+    labels = (base_label(r.label) for s in sentences for p in s.propositions for r in p.roles)
+    kinds = Counter(bool(CORE.fullmatch(label)) or label.startswith("ARGM") for label in labels)
+    return kinds[True] > kinds[False]
+
+
+def completed(sentences: Sequence[Sentence], found: BySentence) -> list[Sentence]:
+    """The sentences with the bundled model's frames that they lack, unless they are whole."""
+    lacking = []
+    for sentence, frames in zip(sentences, found, strict=True):
+        labeled = {i for p in sentence.propositions for i in (p.predicate, *p.particles)}
+        lacking.append([frame for frame in frames if frame.predicate not in labeled])
+    if _with_roles(lacking) <= (1 - WHOLE) * _with_roles(found):
+        return list(sentences)
+    return [
+        replace(sentence, propositions=sorted([*sentence.propositions, *frames]))
+        for sentence, frames in zip(sentences, lacking, strict=True)
+    ]
+
+
+def propbank_twins(sentences: Sequence[Sentence], found: BySentence) -> dict[str, str]:
+    """For each of the sentences' labels, the one most often found in its place, or else ARG1."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for sentence, frames in zip(sentences, found, strict=True):
+        labels = {(p.predicate, r.start, r.end): r.label for p in frames for r in p.roles}
+        for frame in sentence.propositions:
+            for role in frame.roles:
+                twin = labels.get((frame.predicate, role.start, role.end))
+                votes[role.label].update([twin] if twin else [])
+    return {
+        label: max(votes[label], key=votes[label].__getitem__, default="ARG1")
+        for label in sorted(votes)
+    }
+
+
+def _with_roles(found: BySentence) -> int:
+    return sum(bool(frame.roles) for frames in found for frame in frames)
