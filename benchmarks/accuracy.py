@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from spacy_srl.corpus import read_corpus
-from spacy_srl.model.evaluation import Labeled, calibration_error, evaluate, predictions
+from spacy_srl.model.evaluation import BySentence, calibration_error, evaluate, predictions
 from spacy_srl.model.preparation import prepared
 from spacy_srl.model.srl_model import SrlModel
 from spacy_srl.pipeline.loading import labeler_of, load_pipeline
@@ -70,7 +70,7 @@ def parse(model: SrlModel, sentences: list[Sentence]) -> list[Tree]:
 
 
 def parser_scores(model: SrlModel, sentences: list[Sentence]) -> None:
-    """Labeled brackets, with punctuation counted."""
+    """BySentence brackets, with punctuation counted."""
     brackets, tags = Counts(), Counts()
     for sentence, tree in zip(sentences, parse(model, sentences), strict=True):
         assert sentence.tree
@@ -91,7 +91,7 @@ def error_analysis(model: SrlModel, sentences: list[Sentence]) -> None:
         print(f"Development, end to end: {fate} {100 * count / fates.total():.1f}%")
 
 
-def _fates(gold: Labeled, found: Labeled, trees: list[Tree]) -> Iterator[str]:
+def _fates(gold: BySentence, found: BySentence, trees: list[Tree]) -> Iterator[str]:
     for wanted, predicted, tree in zip(gold, found, trees, strict=True):
         frames = {proposition.predicate: proposition.roles for proposition in predicted}
         nodes = {bracket[1:] for bracket in tree.brackets}

@@ -15,7 +15,8 @@ from .preparation import prepared
 from .srl_model import SrlModel
 
 _STEP = 1000
-Labeled = list[list[Proposition]]
+# The propositions of each sentence.
+BySentence = list[list[Proposition]]
 
 
 def predictions(
@@ -26,7 +27,7 @@ def predictions(
     gold_trees: bool = False,
     oracle_senses: bool = False,
     verbs: bool = False,
-) -> tuple[Labeled, Labeled]:
+) -> tuple[BySentence, BySentence]:
     """The gold and the predicted propositions of each sentence.
 
     By default the model gets gold tokens, sentences and predicate positions, and nothing else.
@@ -42,7 +43,7 @@ def predictions(
         )
         for sentence in gold
     ]
-    found: Labeled = []
+    found: BySentence = []
     for first in progress(range(0, len(asked), _STEP), "Labeling"):
         found += model.label(asked[first : first + _STEP], given=not end_to_end)
     if verbs and end_to_end:
@@ -56,7 +57,7 @@ def evaluate(model: SrlModel, sentences: Iterable[Sentence], **setting: bool) ->
     return score_propositions(gold, found, end_to_end=setting.get("end_to_end", False))
 
 
-def calibration_error(gold: Labeled, found: Labeled, bins: int = 10) -> float:
+def calibration_error(gold: BySentence, found: BySentence, bins: int = 10) -> float:
     """The mean gap between score and precision, over equal-width bins of predicted spans."""
     scores, hits = _scores_and_hits(gold, found)
     gaps = np.bincount(np.minimum(scores * bins, bins - 1).astype(np.int64), scores - hits)
@@ -78,7 +79,7 @@ def calibrate(model: SrlModel, dev: Iterable[Sentence]) -> None:
     model.labeler.tables["sigmoid"] = sigmoid.round(4).tolist()
 
 
-def _scores_and_hits(gold: Labeled, found: Labeled) -> tuple[np.ndarray, np.ndarray]:
+def _scores_and_hits(gold: BySentence, found: BySentence) -> tuple[np.ndarray, np.ndarray]:
     scores, hits = [], []
     for wanted, predicted in zip(gold, found, strict=True):
         right = {(p.predicate, *role[:3]) for p in wanted for role in p.roles}

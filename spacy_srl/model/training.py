@@ -15,7 +15,7 @@ from ..records import Sentence
 from ..registry import decoders, features, find, labelers, needs_of
 from ..svm.expansion import Rows
 from ..svm.fitting import fit
-from ..syntax.parser import read_parser_folder
+from ..syntax.parser import ExportedParser, read_parser_folder
 from ..util.progress import progress
 from .preparation import prepared
 from .srl_model import SrlModel, owned_words
@@ -27,9 +27,12 @@ FULL_CORPUS = 20_000
 MOST_BOOST = 20
 
 
-def train_model(sentences: Iterable[Sentence], recipe: Recipe, parser: Path) -> SrlModel:
-    """Fit a model on top of the exported parser in the folder `parser`."""
+def train_model(
+    sentences: Iterable[Sentence], recipe: Recipe, parser: ExportedParser | Path
+) -> SrlModel:
+    """Fit a model's SVMs on top of `parser`."""
     check_recipe(recipe)
+    parser = read_parser_folder(parser) if isinstance(parser, Path) else parser
     sentences = prepared(
         sentences, trees=recipe.trees == "gold", verbs=recipe.predicates == "verbs"
     )
@@ -55,17 +58,22 @@ def check_recipe(recipe: Recipe) -> None:
             raise SrlError(f'recipe: {name} needs candidates = "proposals"')
 
 
-def untrained_model(sentences: Sequence[Sentence], recipe: Recipe, parser: Path) -> SrlModel:
-    files, lexicon = read_parser_folder(parser)
-    return SrlModel(recipe, files, lexicon.extended(sentences))
+def check_corpus(sentences: Sequence[Sentence]) -> None:
+    if not any(p.roles for sentence in sentences for p in sentence.propositions):
+        raise SrlError(f"none of the {len(sentences)} training sentences has a labeled argument")
+
+
+def untrained_model(
+    sentences: Sequence[Sentence], recipe: Recipe, parser: ExportedParser
+) -> SrlModel:
+    return SrlModel(recipe, parser.files, parser.lexicon.extended(sentences))
 
 
 def fit_predicates(
     model: SrlModel, sentences: Sequence[Sentence]
 ) -> tuple[list[Any], list[Frames]]:
     """Fit the SVMs for predicates and senses. Return the labeler's candidates, with gold roles."""
-    if not any(p.roles for sentence in sentences for p in sentence.propositions):
-        raise SrlError(f"none of the {len(sentences)} training sentences has a labeled argument")
+    check_corpus(sentences)
     examples: dict[str, list[tuple[Rows, np.ndarray]]] = {"predicates": [], "senses": []}
     batches: list[Any] = []
     gold: list[Frames] = []

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ..records import Sentence
 from ..rolesets.lexicon import Lexicon
-from ..syntax.spans import CHAIN, MIN_WIDTH, span_number
+from ..syntax.spans import CHAIN, MAX_WORDS, MIN_WIDTH, span_number
 from ..syntax.subwords import Subwords, pack, pad
 from ..text.normalize import plain_words
 from .network import Network, collapse_unary
@@ -19,8 +19,13 @@ from .network import Network, collapse_unary
 # ids, last, lengths: the input, as `subwords.pack` gives it.
 # sentences, positions, rolesets: the predicates, and the candidate rolesets of each.
 # senses, and roles with role_weights: their targets; a row of roles is (predicate, span, label).
-# tags, predicates, and phrases with phrase_weights: targets that only whole annotations have.
+# tags, predicates, and phrases with phrase_weights: more targets, each of which may be missing.
+# is_example, is_taught: present for the frame files' examples, and for a teacher's labels.
 Batch = dict[str, Tensor]
+# The target of a word whose tag is not known.
+NO_TAG = -100
+# The chart makes a word cost twice as much in a sentence of this length.
+_DOUBLE_COST_LENGTH = 150
 
 
 def group_by_length(lengths: Sequence[int], words: int, rng: random.Random) -> list[list[int]]:
@@ -30,8 +35,9 @@ def group_by_length(lengths: Sequence[int], words: int, rng: random.Random) -> l
     longest = 0
     for number in order:
         longest = max(longest, lengths[number])
-        # The chart makes a long sentence's words dearer, and the two marks a short one's.
-        if groups[-1] and (len(groups[-1]) + 1) * (longest + 2) * (1 + longest / 150) > words:
+        # A sentence has a start and a stop mark too.
+        cost = (longest + 2) * (1 + longest / _DOUBLE_COST_LENGTH)
+        if groups[-1] and (len(groups[-1]) + 1) * cost > words:
             groups.append([])
             longest = lengths[number]
         groups[-1].append(number)
@@ -59,12 +65,27 @@ def predicate_inputs(
     return {"sentences": rows, "positions": positions, "rolesets": torch.from_numpy(rolesets)}
 
 
+def short_enough(sentences: Iterable[Sentence]) -> list[Sentence]:
+    return [sentence for sentence in sentences if 0 < len(sentence.words) <= MAX_WORDS]
+
+
 def gold_batches(
     network: Network, sentences: Sequence[Sentence], words: int, rng: random.Random
 ) -> Iterator[Batch]:
-    """One pass over sentences that either all have trees or, like the frames' examples, none."""
-    for group in group_by_length([len(sentence.words) for sentence in sentences], words, rng):
-        yield _gold_batch(network, [sentences[number] for number in group])
+    """One pass over fully labeled sentences: those with trees, then the rest."""
+    for has_tree in (True, False):
+        alike = [sentence for sentence in sentences if bool(sentence.tree) == has_tree]
+        for group in group_by_length([len(sentence.words) for sentence in alike], words, rng):
+            yield _gold_batch(network, [alike[number] for number in group])
+
+
+def example_batches(
+    network: Network, examples: Sequence[Sentence], words: int, rng: random.Random
+) -> Iterator[Batch]:
+    """One pass over the frame files' examples, each of which labels just one predicate."""
+    for batch in gold_batches(network, examples, words, rng):
+        del batch["predicates"]
+        yield batch | {"is_example": torch.tensor(1)}
 
 
 def _gold_batch(network: Network, sentences: Sequence[Sentence]) -> Batch:
@@ -82,13 +103,12 @@ def _gold_batch(network: Network, sentences: Sequence[Sentence]) -> Batch:
         for role in proposition.roles
         if role.label in labels and not role.start <= proposition.predicate < role.end
     )
-    trees = [sentence.tree for sentence in sentences if sentence.tree]
-    if trees:
-        tags, phrases = network.parser.tag_vocab, network.parser.label_vocab
-        flat = [tags.get(tag, 0) for tree in trees for tag in tree.tags]
-        batch["tags"] = torch.from_numpy(pad(flat, batch["lengths"].numpy(), MIN_WIDTH))
-        batch["predicates"] = torch.zeros(batch["tags"].shape)
-        batch["predicates"][batch["sentences"], batch["positions"]] = 1
+    tags, phrases = network.parser.tag_vocab, network.parser.label_vocab
+    flat = [tags.get(tag, NO_TAG) for sentence in sentences for tag in _known_tags(sentence)]
+    batch["tags"] = torch.from_numpy(pad(flat, batch["lengths"].numpy(), MIN_WIDTH))
+    batch["predicates"] = torch.zeros(batch["tags"].shape)
+    batch["predicates"][batch["sentences"], batch["positions"]] = 1
+    if trees := [sentence.tree for sentence in sentences if sentence.tree]:
         batch["phrases"], batch["phrase_weights"] = _certain(
             (row, span_number(start, end), phrase - 1)
             for row, tree in enumerate(trees)
@@ -96,6 +116,13 @@ def _gold_batch(network: Network, sentences: Sequence[Sentence]) -> Batch:
             if (phrase := phrases.get(chain) or phrases.get(chain.split(CHAIN)[0]))
         )
     return batch
+
+
+def _known_tags(sentence: Sentence) -> Sequence[str]:
+    if sentence.tree and sentence.tree.tags:
+        return sentence.tree.tags
+    tags = {proposition.predicate: proposition.tag for proposition in sentence.propositions}
+    return [tags.get(position, "") for position in range(len(sentence.words))]
 
 
 def _certain(rows: Iterable[tuple[int, int, int]]) -> tuple[Tensor, Tensor]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import random
 import re
-from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -14,27 +13,42 @@ from zlib import crc32
 import torch
 import typer
 from joblib import Parallel, delayed
-from tqdm import tqdm
 
 from ..corpus import Report, read_corpus
 from ..corpus.frame_files import read_frame_files
 from ..corpus.jsonl import write_jsonl
 from ..errors import InputError
+from ..model.general_english import general_sentences
+from ..model.preparation import prepared
 from ..records import Sentence
 from ..rolesets.lexicon import Lexicon
+from ..syntax.parser import read_parser_folder
 from ..syntax.spans import MAX_WORDS
-from ..util.files import replacing
+from ..util.files import check_replaceable, replacing
+from ..util.progress import progress
 from . import loop, open_text, teaching
-from .batches import Batch, gold_batches
+from .batches import Batch, example_batches, gold_batches, short_enough
+from .from_onnx import restore_network
 from .held_out import HeldOut
 from .network import Inventory, Network
+from .refining import Mixture, refining_batches
 from .sampling import Sampler
+from .to_onnx import export_parser
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SHARD_SENTENCES = 50_000
-HeldOutOption = Annotated[list[Path], typer.Option(help="A corpus whose text must not be learned.")]
+# A fixed number of parts keeps the shards the same for any number of jobs.
+_CUTTING_PARTS = 16
+# MASC and the Wall Street Journal, as the frames' examples name them.
+_EVALUATION_SOURCES = r"(?i)\b(ula|masc)|wsj|nombank|wall street"
+# The examples end at this share of a run, since the corpus's conventions are the ones to follow.
+_EXAMPLES_END = 0.9
+# The corpus prompts the sampler this many times as often as the examples do.
+_CORPUS_PROMPTS = 3
+_DEV_BATCH_WORDS = 3000
+HeldOutOption = Annotated[list[Path], typer.Option(help="Text that must not be learned.")]
 WordsOption = Annotated[int, typer.Option(help="Words in a batch.")]
 RateOption = Annotated[float, typer.Option(help="The encoder's peak learning rate.")]
 
@@ -44,10 +58,10 @@ def prepare(frames: Path, train: Path, output: Path, held_out: HeldOutOption) ->
     """Write lexicon.json and examples.jsonl from PropBank's frame files."""
     report = Report()
     rolesets = list(read_frame_files(frames, report))
-    unseen = _held_out(held_out)
+    unseen = HeldOut.from_paths(held_out)
     examples = []
     for source, sentence in chain.from_iterable(roleset.examples for roleset in rolesets):
-        if re.search(r"\b(ula|masc)", source, re.IGNORECASE) or unseen.repeats(sentence.words):
+        if re.search(_EVALUATION_SOURCES, source) or unseen.repeats(sentence.words):
             report.drop("example", "its text is from an evaluation corpus")
         else:
             examples.append(sentence)
@@ -80,15 +94,14 @@ def train(
     network = Network.from_encoder(encoder, inventory, lexicon.extended(sentences))
     batches = [b for _ in range(epochs) for b in gold_batches(network, sentences, words, rng)]
     if frames and example_epochs:
-        examples = _short(read_corpus(frames / "examples.jsonl"))
+        examples = short_enough(read_corpus(frames / "examples.jsonl"))
         extra = [
-            b for _ in range(example_epochs) for b in gold_batches(network, examples, words, rng)
+            b for _ in range(example_epochs) for b in example_batches(network, examples, words, rng)
         ]
-        # The corpus has the last word, since its conventions are the ones to follow.
         timed = [(i / len(batches), b) for i, b in enumerate(batches)]
-        timed += [(0.9 * i / len(extra), b) for i, b in enumerate(extra)]
+        timed += [(_EXAMPLES_END * i / len(extra), b) for i, b in enumerate(extra)]
         batches = [batch for _, batch in sorted(timed, key=lambda pair: pair[0])]
-    loop.train(network, batches, _dev_batches(network, dev), output, rate)
+    _train(network, batches, loop.Rates(rate), dev, output)
 
 
 @app.command()
@@ -109,8 +122,10 @@ def sample(
 ) -> None:
     """Sample passages that continue the corpus and the frames' examples, one file a round."""
     sentences = list(read_corpus(corpus))
-    sampler = Sampler(model, [sentences] * 3 + [list(read_corpus(frames / "examples.jsonl"))])
-    for seed in tqdm(range(rounds), "Sampling"):
+    sampler = Sampler(
+        model, [sentences] * _CORPUS_PROMPTS + [list(read_corpus(frames / "examples.jsonl"))]
+    )
+    for seed in progress(range(rounds), "Sampling"):
         if not (path := output / f"sample-{seed:03}.txt").exists():
             _write_lines(sampler.sample(size, seed), path)
 
@@ -123,10 +138,10 @@ def shard(passages: Path, output: Path, held_out: HeldOutOption, jobs: int = 1) 
         for path in sorted(passages.glob("*.txt"))
         for line in path.read_text(encoding="utf-8").splitlines()
     ]
-    unseen = _held_out(held_out)
-    # A fixed number of parts keeps the result the same for any number of jobs.
+    unseen = HeldOut.from_paths(held_out)
     parts = Parallel(jobs)(
-        delayed(open_text.cut_sentences)(lines[i::16], unseen) for i in range(16)
+        delayed(open_text.cut_sentences)(lines[i::_CUTTING_PARTS], unseen)
+        for i in range(_CUTTING_PARTS)
     )
     sentences = list(dict.fromkeys(chain.from_iterable(parts)))
     random.Random(0).shuffle(sentences)
@@ -175,7 +190,7 @@ def distil(
     """Train a student on the teacher's labels."""
     torch.manual_seed(0)
     rng = random.Random(0)
-    inventory = Inventory(**json.loads((teacher / "inventory.json").read_bytes()))
+    inventory = Inventory.from_dict(json.loads((teacher / "inventory.json").read_bytes()))
     network = Network.from_encoder(encoder, inventory, Lexicon.load(teacher / "lexicon.json"))
     # With this much text a small student underfits.
     network.drop_nothing()
@@ -188,37 +203,58 @@ def distil(
     if not taught:
         raise InputError(labels, None, "holds no labels; run `teach` first")
     batches = [batch for _ in range(epochs) for batch in rng.sample(taught, len(taught))]
-    loop.train(network, batches, _dev_batches(network, dev), output, rate)
+    _train(network, batches, loop.Rates(rate), dev, output)
+
+
+@app.command()
+def refine(
+    parser: Path,
+    corpus: Path,
+    dev: Path,
+    output: Path,
+    held_out: HeldOutOption,
+    epochs: Annotated[int, typer.Option(help="Passes over the corpus.")] = 2,
+    labelled_epochs: Annotated[int, typer.Option(help="Over the package's sentences.")] = 4,
+    rate: RateOption = 5e-5,
+) -> None:
+    """Train an exported parser further, with letter case, on a corpus with trees and on the
+    package's model-labelled sentences."""
+    treebank, labelled = prepared(_with_trees(corpus), trees=True, verbs=False), general_sentences()
+    files, lexicon = read_parser_folder(parser)
+    network = restore_network(files, lexicon.extended([*treebank, *labelled]))
+    network.read_case()
+    network.keep_vocabulary()
+    network.drop_nothing()
+    mixture = Mixture(epochs, labelled_epochs)
+    batches = refining_batches(network, treebank, labelled, HeldOut.from_paths(held_out), mixture)
+    _train(network, batches, loop.Rates(rate, 4 * rate), dev, output)
 
 
 @app.command()
 def export(parser: Path, output: Path, int8: bool = True) -> None:
     """Export a trained parser to ONNX, so that `srl_svm` can run it without torch."""
-    from .to_onnx import export_parser
-
     export_parser(Network.load(parser), output, int8=int8)
 
 
-def _held_out(paths: list[Path]) -> HeldOut:
-    return HeldOut(sentence for path in paths for sentence in read_corpus(path))
-
-
-def _short(sentences: Iterable[Sentence]) -> list[Sentence]:
-    return [sentence for sentence in sentences if len(sentence.words) <= MAX_WORDS]
+def _train(
+    network: Network, batches: list[Batch], rates: loop.Rates, dev: Path, output: Path
+) -> None:
+    check_replaceable(output, is_folder=True)
+    checks = list(gold_batches(network, _with_trees(dev), _DEV_BATCH_WORDS, random.Random(0)))
+    checkpoint = loop.checkpoint_for(output)
+    loop.train(network, batches, rates, checkpoint, checks)
+    network.save(output)
+    checkpoint.unlink(missing_ok=True)
 
 
 def _with_trees(path: Path) -> list[Sentence]:
     sentences = list(read_corpus(path))
-    usable = [sentence for sentence in _short(sentences) if sentence.tree]
+    usable = [sentence for sentence in short_enough(sentences) if sentence.tree]
     if not usable:
         raise InputError(path, None, "has no sentence with a tree")
     if left_out := len(sentences) - len(usable):
         typer.echo(f"{path}: left out {left_out} sentences with no tree or over {MAX_WORDS} words")
     return usable
-
-
-def _dev_batches(network: Network, path: Path) -> list[Batch]:
-    return list(gold_batches(network, _with_trees(path), 3000, random.Random(0)))
 
 
 def _write_lines(lines: list[str], path: Path) -> None:

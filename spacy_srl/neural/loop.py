@@ -2,67 +2,86 @@
 
 from __future__ import annotations
 
+import random
 import time
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
 
 import torch
-from tqdm import tqdm
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..errors import ModelError
 from ..util.files import replacing
+from ..util.progress import progress
 from .batches import Batch, to_device
+from .int8 import measure_input_ranges
 from .network import Network
 from .objective import loss, progress_scores
 
-CHECKPOINT_SECONDS = 240
-HEAD_RATE = 1e-3
+# A checkpoint is saved this often, or less where saving would take over that share of the time.
+CHECKPOINT_SECONDS = 30
+CHECKPOINT_SHARE = 0.03
 WARM_UP = 0.06
+REPORTS = 10
+BATCHES_FOR_RANGES = 40
+
+
+class Rates(NamedTuple):
+    """Peak learning rates."""
+
+    encoder: float
+    heads: float = 1e-3
 
 
 def best_device() -> torch.device:
-    # cuDNN's attention plans anew for every batch shape, and ours all differ.
-    torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def half_precision(device: torch.device) -> AbstractContextManager:
+@contextmanager
+def half_precision(device: torch.device) -> Iterator[None]:
     """bfloat16 on hardware that has it. Emulating it is slower than float32."""
+    # Our batches all differ in shape, and the attention kernels left out plan anew for each.
+    attention = [SDPBackend.MATH]
     if device.type == "cuda":
         supported = torch.cuda.is_bf16_supported(including_emulation=False)
+        attention.append(SDPBackend.EFFICIENT_ATTENTION)
     else:
-        supported = torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=supported)
+        supported = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    with torch.autocast(device.type, torch.bfloat16, enabled=supported), sdpa_kernel(attention):
+        yield
+
+
+def checkpoint_for(output: Path) -> Path:
+    """Where the run that makes `output` keeps its state."""
+    output = output.resolve()
+    return output.with_name(f"{output.name}.checkpoint")
 
 
 def train(
-    network: Network, batches: Sequence[Batch], dev: Sequence[Batch], folder: Path, rate: float
+    network: Network,
+    batches: Sequence[Batch],
+    rates: Rates,
+    checkpoint: Path,
+    dev: Sequence[Batch] = (),
 ) -> None:
-    """Take one step a batch and save to `folder`. An interrupted run goes on from its checkpoint.
-
-    Args:
-        rate: The encoder's peak learning rate.
-    """
+    """Take one step a batch. An interrupted run goes on from `checkpoint`, which the caller
+    deletes once the result is safe."""
     device = best_device()
-    network.to(device)
+    network.to(device).train()
     dev = [to_device(batch, device) for batch in dev]
-    encoder = set(network.parser.pretrained_model.parameters())
-    groups = [
-        {"params": [p for p in network.parameters() if p in encoder], "lr": rate},
-        {"params": [p for p in network.parameters() if p not in encoder], "lr": HEAD_RATE},
-    ]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    checkpoint = folder.with_name(f"{folder.name}.checkpoint")
-    steps = len(batches)
-    first = _resume(checkpoint, network, optimizer, steps)
-    saved_at = time.monotonic()
-    network.train()
-    for step in tqdm(range(first, steps), "Training", steps, initial=first, mininterval=5):
+    optimizer = _optimizer(network)
+    steps, run = len(batches), _fingerprint(network, batches, rates)
+    first = _resume(checkpoint, network, optimizer, run)
+    next_save = time.monotonic() + CHECKPOINT_SECONDS
+    bar = progress(range(first, steps), "Training", total=steps, initial=first, unit=" steps")
+    for step in bar:
         # Seeding each step makes a resumed run draw the same dropout as an unbroken one.
         torch.manual_seed(step)
         share = min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps), 1)
-        for group, peak in zip(optimizer.param_groups, (rate, HEAD_RATE), strict=True):
+        for group, peak in zip(optimizer.param_groups, rates, strict=True):
             group["lr"] = peak * share
         batch = to_device(batches[step], device)
         with half_precision(device):
@@ -71,26 +90,51 @@ def train(
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        if dev and (step + 1) * 10 // steps > step * 10 // steps:
+        if dev and (step + 1) * REPORTS // steps > step * REPORTS // steps:
             with half_precision(device):
                 scores = progress_scores(network.eval(), dev)
-            tqdm.write(f"step {step + 1}: loss {value.item():.3f}, dev {scores}")
+            bar.write(f"step {step + 1}: loss {value.item():.3f}, dev {scores}")
             network.train()
-        if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+        if (started := time.monotonic()) >= next_save:
             state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
             with replacing(checkpoint) as draft:
-                torch.save({**state, "done": step + 1, "steps": steps}, draft)
-            saved_at = time.monotonic()
-    network.cpu().eval().save(folder)
-    checkpoint.unlink(missing_ok=True)
+                torch.save({**state, "done": step + 1, "run": run}, draft)
+            saving = time.monotonic() - started
+            next_save = started + max(CHECKPOINT_SECONDS, saving / CHECKPOINT_SHARE)
+    sample = random.Random(0).sample(batches, min(steps, BATCHES_FOR_RANGES))
+    measure_input_ranges(network, (to_device(batch, device) for batch in sample))
+    network.cpu().eval()
 
 
-def _resume(checkpoint: Path, network: Network, optimizer: torch.optim.AdamW, steps: int) -> int:
+def _optimizer(network: Network) -> torch.optim.AdamW:
+    """One group for each of `Rates`."""
+    encoder = set(network.parser.pretrained_model.parameters())
+    learning = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    groups = [
+        {"params": [parameter for parameter in learning if parameter in encoder]},
+        {"params": [parameter for parameter in learning if parameter not in encoder]},
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+
+
+def _fingerprint(network: Network, batches: Sequence[Batch], rates: Rates) -> int:
+    """A checksum of the settings, the text and the gold labels."""
+    checksum = crc32(repr((len(batches), rates, network.inventory)).encode())
+    for batch in {id(batch): batch for batch in batches}.values():
+        # A teacher's labels may differ in their last digits from run to run.
+        for name in ("ids",) if "is_taught" in batch else batch:
+            checksum = crc32(batch[name].cpu().numpy().tobytes(), checksum)
+    return checksum
+
+
+def _resume(checkpoint: Path, network: Network, optimizer: torch.optim.AdamW, run: int) -> int:
     if not checkpoint.exists():
         return 0
     state = torch.load(checkpoint, "cpu", weights_only=True)
-    if state["steps"] != steps:
-        raise ModelError(f"{checkpoint} is from a run with other settings; delete it to start anew")
+    if state.get("run") != run:
+        raise ModelError(
+            f"{checkpoint} is from a run with other labels or settings; delete it to start anew"
+        )
     network.load_state_dict(state["network"])
     optimizer.load_state_dict(state["optimizer"])
     return state["done"]

@@ -10,11 +10,18 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from ..syntax.spans import IMPOSSIBLE, span_count
-from .batches import Batch
-from .network import Arguments, Network, Reading
+from .batches import NO_TAG, Batch
+from .network import Arguments, Network, WordScores
 
 # A sentence has five times as many words as predicates, but roles are what matters.
 ROLE_WEIGHT = 2.0
+# Beside labeling the proposals, the weight of proposing the right spans.
+PROPOSING_WEIGHT = 0.5
+# A span that is at least this likely to be an argument is always among the proposals in training.
+REQUIRED = 0.3
+# In `progress_scores`, the least probabilities that count as a guess.
+LIKELY_PHRASE = 0.5
+LIKELY_ROLE = 0.45
 
 
 class Pass:
@@ -29,21 +36,20 @@ class Pass:
         self.real_words = torch.arange(width, device=lengths.device) < lengths
         self.real_spans = self.ends <= lengths
         self.vectors = network.encode(batch["ids"], batch["last"])
-        self.reading: Reading = network.read(self.vectors, self.starts, self.ends)
+        self.scores: WordScores = network.read(self.vectors, self.starts, self.ends)
 
     def arguments(self, batch: Batch, required: Tensor | None = None) -> Arguments:
         return self.network.find_arguments(
             self.vectors,
-            self.reading.fenceposts,
-            self.reading.priors.masked_fill(~self.real_spans, IMPOSSIBLE),
+            self.scores.fenceposts,
+            self.scores.priors.masked_fill(~self.real_spans, IMPOSSIBLE),
             self.starts,
             self.ends,
             batch["sentences"],
             batch["positions"],
             batch["rolesets"],
-            self.network.head.roleset_table(),
             required,
-            is_example=required is not None and "tags" not in batch,
+            is_example="is_example" in batch,
         )
 
 
@@ -59,23 +65,28 @@ def probabilities(scores: Tensor) -> Tensor:
 def loss(network: Network, batch: Batch) -> Tensor:
     """Cross-entropy against the batch's targets, summed over it."""
     run = Pass(network, batch)
-    total = run.vectors.new_zeros((), dtype=torch.float)
-    if "tags" in batch:
-        total = total + _syntax_loss(run, batch)
-    if len(batch["positions"]):
+    total = _word_loss(run, batch)
+    if "phrases" in batch:
+        total = total + _phrase_loss(run, batch)
+    if len(batch.get("positions", ())):
         total = total + ROLE_WEIGHT * _role_loss(run, batch)
     return total
 
 
-def _syntax_loss(run: Pass, batch: Batch) -> Tensor:
-    reading = run.reading
-    words = F.cross_entropy(reading.tags.float().transpose(1, 2), batch["tags"], reduction="none")
-    words = words + F.binary_cross_entropy_with_logits(
-        reading.predicates.float(), batch["predicates"], reduction="none"
-    )
-    wanted = reading.phrases[batch["phrases"].unbind(1)].float() * batch["phrase_weights"]
-    spans = (log_partition(reading.phrases) * run.real_spans).sum() - wanted.sum()
-    return (words * run.real_words).sum() + spans
+def _word_loss(run: Pass, batch: Batch) -> Tensor:
+    tags = run.scores.tags.float().transpose(1, 2)
+    words = F.cross_entropy(tags, batch["tags"], ignore_index=NO_TAG, reduction="none")
+    if "predicates" in batch:
+        words = words + F.binary_cross_entropy_with_logits(
+            run.scores.predicates.float(), batch["predicates"], reduction="none"
+        )
+    return (words * run.real_words).sum()
+
+
+def _phrase_loss(run: Pass, batch: Batch) -> Tensor:
+    phrases = run.scores.phrases
+    wanted = phrases[batch["phrases"].unbind(1)].float() * batch["phrase_weights"]
+    return (log_partition(phrases) * run.real_spans).sum() - wanted.sum()
 
 
 def _role_loss(run: Pass, batch: Batch) -> Tensor:
@@ -83,12 +94,12 @@ def _role_loss(run: Pass, batch: Batch) -> Tensor:
     weights = batch["role_weights"]
     wanted = weights.new_zeros(len(batch["positions"]), len(run.starts))
     wanted.index_put_((predicates, spans), weights, accumulate=True)
-    found = run.arguments(batch, required=wanted > 0.3)
+    found = run.arguments(batch, required=wanted > REQUIRED)
     proposing = F.binary_cross_entropy_with_logits(found.proposals, wanted, reduction="sum")
     proposed = found.spans[predicates] == spans[:, None]
     gold_scores = (found.labels[predicates, :, labels] * proposed).sum(1)
     labeling = log_partition(found.labels).sum() - (gold_scores * weights).sum()
-    return 0.5 * proposing + labeling - (found.senses * batch["senses"]).sum()
+    return PROPOSING_WEIGHT * proposing + labeling - (found.senses * batch["senses"]).sum()
 
 
 @torch.no_grad()
@@ -97,13 +108,14 @@ def progress_scores(network: Network, batches: Iterable[Batch]) -> dict[str, flo
     counts: Counter[str] = Counter()
     for batch in batches:
         run = Pass(network, batch)
-        tags = (run.reading.tags.argmax(-1) == batch["tags"])[run.real_words]
+        tags = (run.scores.tags.argmax(-1) == batch["tags"])[run.real_words]
         counts.update({"tags": int(tags.sum()), "tags of": len(tags)})
-        chosen = (probabilities(run.reading.phrases) > 0.5) & run.real_spans[..., None]
-        _count_matches(counts, "brackets", chosen.nonzero(), batch["phrases"])
+        if "phrases" in batch:
+            chosen = (probabilities(run.scores.phrases) > LIKELY_PHRASE) & run.real_spans[..., None]
+            _count_matches(counts, "brackets", chosen.nonzero(), batch["phrases"])
         if len(batch["positions"]):
             found = run.arguments(batch)
-            rows = (probabilities(found.labels) > 0.45).nonzero()
+            rows = (probabilities(found.labels) > LIKELY_ROLE).nonzero()
             rows[:, 1] = found.spans[rows[:, 0], rows[:, 1]]
             _count_matches(counts, "roles", rows, batch["roles"])
             senses = batch["senses"].gather(1, found.senses.argmax(1, keepdim=True))

@@ -10,10 +10,23 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from ..rolesets.lexicon import UNKNOWN
 from ..syntax.spans import IMPOSSIBLE, MAX_WORDS
+from ..syntax.subwords import CASES
 
 PROPOSALS = 12
 _DISTANCE_BUCKETS = 16
+_DROPOUT = 0.1
+_DETECTOR_WIDTH = 64
+# In training, this share of predicates is labeled as if its roleset were unknown.
+_UNKNOWN_SHARE = 0.1
+# Adam moves a weight by about the learning rate a step, which is too slow for an attention bias.
+_OVERLAP_GAIN = 10
+
+
+def case_table(width: int) -> nn.Embedding:
+    """A vector for each letter case. That of lower case stays zero."""
+    return nn.Embedding.from_pretrained(torch.zeros(CASES, width), freeze=False, padding_idx=0)
 
 
 def _bucket_table() -> Tensor:
@@ -21,6 +34,11 @@ def _bucket_table() -> Tensor:
     offsets = torch.arange(-MAX_WORDS, MAX_WORDS + 1)
     edges = torch.tensor([0, 1, 2, 3, 4, 5, 6, 7, 9, 12, 16, 22, 30, 45, 70])
     return torch.bucketize(offsets.abs(), edges) + _DISTANCE_BUCKETS * (offsets < 0)
+
+
+def _dot(rows: Tensor, query: Tensor) -> Tensor:
+    """Each of `rows` (P, n, width) times its predicate's `query` (P, width)."""
+    return (query[:, None] @ rows.transpose(1, 2)).squeeze(1)
 
 
 class Rivalry(nn.Module):
@@ -62,18 +80,27 @@ class RoleHead(nn.Module):
     buckets: Tensor
 
     def __init__(
-        self, *, vector_width: int, chart_width: int, width: int, labels: int, traits: Tensor
+        self,
+        *,
+        vector_width: int,
+        chart_width: int,
+        width: int,
+        labels: int,
+        traits: Tensor,
+        reads_case: bool,
     ) -> None:
         super().__init__()
-        dropout = 0.1
         self.register_buffer("traits", traits, persistent=False)
         self.register_buffer("buckets", _bucket_table(), persistent=False)
-        self.dropout = nn.Dropout(dropout)
-        self.is_predicate = nn.Sequential(nn.Linear(vector_width, 64), nn.ReLU(), nn.Linear(64, 1))
+        self.dropout = nn.Dropout(_DROPOUT)
+        self.case = case_table(vector_width) if reads_case else None
+        self.is_predicate = nn.Sequential(
+            nn.Linear(vector_width, _DETECTOR_WIDTH), nn.ReLU(), nn.Linear(_DETECTOR_WIDTH, 1)
+        )
         self.is_argument = nn.Linear(chart_width, 1)
 
         self.roleset = nn.Embedding(len(traits), width)
-        self.trait = nn.Embedding(int(traits.max()) + 1, width, padding_idx=0)
+        self.trait: nn.Embedding | None = nn.Embedding(int(traits.max()) + 1, width, padding_idx=0)
         self.sense_query = nn.Linear(vector_width, width)
         self.predicate = nn.Linear(vector_width, width)
         self.from_sense = nn.Linear(width, width)
@@ -93,7 +120,7 @@ class RoleHead(nn.Module):
         self.from_chart = nn.Linear(chart_width, width)
         self.span_norm = nn.LayerNorm(width)
         self.product = nn.Linear(width, width)
-        self.rivalry = Rivalry(width, dropout)
+        self.rivalry = Rivalry(width, _DROPOUT)
         self.overlap = nn.Parameter(torch.zeros(1, self.rivalry.heads, 1, 1))
         self.label = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, labels))
         for table in (self.roleset, self.trait, self.start_offset, self.end_offset):
@@ -101,19 +128,24 @@ class RoleHead(nn.Module):
         self.trait.weight.data[0] = 0
         self.scale = width**-0.5
 
-    def roleset_table(self) -> Tensor:
-        shared = F.embedding_bag(self.traits, self.trait.weight, mode="sum", padding_idx=0)
-        return self.roleset.weight + shared
+    def roleset_vectors(self, rolesets: Tensor) -> Tensor:
+        own = self.roleset(rolesets)
+        return own if self.trait is None else own + self.trait(self.traits[rolesets]).sum(-2)
 
-    def senses(self, vectors: Tensor, rolesets: Tensor, table: Tensor) -> tuple[Tensor, Tensor]:
+    def merge_traits(self) -> None:
+        """Add each roleset's traits to its own vector, which is all that labeling needs."""
+        merged = self.roleset_vectors(torch.arange(len(self.traits)))
+        self.roleset.weight, self.trait = nn.Parameter(merged), None
+
+    def senses(self, vectors: Tensor, rolesets: Tensor) -> tuple[Tensor, Tensor]:
         """Return log-probabilities (P, C) of `rolesets`, where 0 pads, and a query (P, width)."""
-        options = F.embedding(rolesets, table)
-        scores = (self.sense_query(vectors)[:, None] * options).sum(-1).float()
+        options = self.roleset_vectors(rolesets)
+        scores = _dot(options, self.sense_query(vectors)).float()
         scores = scores.masked_fill(rolesets == 0, IMPOSSIBLE).log_softmax(-1)
-        sense = (scores.detach().exp()[..., None] * options).sum(1)
+        sense = (scores.detach().exp()[:, None] @ options).squeeze(1)
         if self.training:
-            unknown = torch.rand_like(sense[:, :1]) < 0.1
-            sense = torch.where(unknown, table[0], sense)
+            unknown = torch.rand_like(sense[:, :1]) < _UNKNOWN_SHARE
+            sense = torch.where(unknown, self.roleset.weight[UNKNOWN], sense)
         return scores, self.predicate(vectors) + self.from_sense(sense)
 
     def words(self, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -127,8 +159,8 @@ class RoleHead(nn.Module):
         """Score each word (P, N) as the start and as the end of an argument."""
         query = self.dropout(F.gelu(query))
         buckets = self.buckets[offsets + MAX_WORDS]
-        start = (self.start_query(query)[:, None] * first).sum(-1) * self.scale
-        end = (self.end_query(query)[:, None] * last).sum(-1) * self.scale
+        start = _dot(first, self.start_query(query)) * self.scale
+        end = _dot(last, self.end_query(query)) * self.scale
         return (
             start + self.start_reach(query).gather(1, buckets),
             end + self.end_reach(query).gather(1, buckets),
@@ -155,7 +187,7 @@ class RoleHead(nn.Module):
         hidden = span + query[:, None] + self.product(self.dropout(gated))
         overlaps = (first[:, :, None] <= last[:, None]) & (first[:, None] <= last[:, :, None])
         bias = (
-            self.overlap * 10 * overlaps[:, None].float()
+            self.overlap * _OVERLAP_GAIN * overlaps[:, None].float()
             + IMPOSSIBLE * (~possible[:, None, None]).float()
         )
         return self.label[0](self.rivalry(hidden, bias))

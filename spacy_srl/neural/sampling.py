@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 
 import torch
-import torch.nn.functional as F
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from ..records import Sentence
@@ -41,17 +40,19 @@ class Sampler:
         """Paragraphs from `count` continuations, each without its unfinished last sentence."""
         torch.manual_seed(seed)
         ids = torch.tensor(random.Random(seed).choices(self.prompts, k=count), device=self.device)
-        config = self.model.config
-        heads, length = config.n_head, PROMPT_TOKENS + NEW_TOKENS
-        shape = (config.n_layer, 2, count * heads, length, config.n_embd // heads)
-        cache = torch.empty(shape, dtype=self.model.dtype, device=self.device)
-        drawn, seen = [], 0
-        for _ in range(NEW_TOKENS):
-            best = self._next_scores(ids, cache, seen).topk(CHOICES, sorted=False)
-            seen += ids.shape[1]
-            ids = best.indices.gather(1, best.values.float().softmax(-1).multinomial(1))
-            drawn.append(ids)
-        texts = self.tokenizer.backend_tokenizer.decode_batch(torch.cat(drawn, 1).tolist(), False)
+        drawn = self.model.generate(
+            ids,
+            attention_mask=torch.ones_like(ids),
+            do_sample=True,
+            top_k=CHOICES,
+            max_new_tokens=NEW_TOKENS,
+            # The end of a text is only the end of a paragraph here.
+            eos_token_id=None,
+            pad_token_id=self.tokenizer.eos_token_id,
+            cache_implementation="static",
+            disable_compile=True,
+        )
+        texts = self.tokenizer.batch_decode(drawn[:, PROMPT_TOKENS:])
         finished = (re.match(r"(?s).*[.!?\n][\"')]?(?=\s)", text) for text in texts)
         return [
             paragraph
@@ -60,25 +61,6 @@ class Sampler:
             for paragraph in match[0].replace(self.tokenizer.eos_token, "\n").splitlines()
             if paragraph.strip()
         ]
-
-    def _next_scores(self, ids: torch.Tensor, cache: torch.Tensor, seen: int) -> torch.Tensor:
-        """GPT-2's forward pass on a fixed cache; transformers copies its own at every step."""
-        gpt = self.model.transformer
-        count, new = ids.shape
-        end, size = seen + new, cache.shape[-1]
-        future = torch.full((new, end), -1e4, dtype=cache.dtype, device=self.device).triu(seen + 1)
-        hidden = gpt.wte(ids) + gpt.wpe.weight[seen:end]
-        for block, (keys, values) in zip(gpt.h, cache, strict=True):
-            parts = block.attn.c_attn(block.ln_1(hidden)).view(count, new, 3, -1, size)
-            query, keys[:, seen:end], values[:, seen:end] = parts.permute(2, 0, 3, 1, 4).flatten(
-                1, 2
-            )
-            weights = ((query * size**-0.5) @ keys[:, :end].mT + future).softmax(-1)
-            mixed = (weights @ values[:, :end]).view(count, -1, new, size).transpose(1, 2)
-            hidden = hidden + block.attn.c_proj(mixed.reshape(hidden.shape))
-            inner = F.gelu(block.mlp.c_fc(block.ln_2(hidden)), approximate="tanh")
-            hidden = hidden + block.mlp.c_proj(inner)
-        return self.model.lm_head(gpt.ln_f(hidden[:, -1]))
 
 
 def _text(sentence: Sentence) -> str:

@@ -5,19 +5,20 @@ from __future__ import annotations
 import io
 import json
 import warnings
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-import onnx
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from ..syntax.parser import GRAPHS
 from ..syntax.spans import span_count
 from ..util.files import replacing
+from .int8 import use_int8
 from .network import Network, pick
 from .objective import log_partition
-from .quantize import quantize
 
 
 class _FusedAttention(torch.autograd.Function):
@@ -55,7 +56,7 @@ class _Encoder(_Graph):
         # RoBERTa counts positions from after its padding id.
         first = getattr(tables, "padding_idx", -1) + 1
         positions = tables.position_embeddings(torch.arange(ids.shape[1]) + first)
-        words = tables.word_embeddings(ids)
+        words = self.network.embed(ids)
         hidden = tables.LayerNorm(words + (positions + tables.token_type_embeddings.weight[0]))
         for layer in model.encoder.layer:
             own = layer.attention.self
@@ -80,9 +81,12 @@ class _Words(_Graph):
 
     def forward(self, vectors: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, ...]:
         tags, predicates, phrases, priors, fenceposts = self.network.read(vectors, starts, ends)
-        best = phrases.argmax(-1, keepdim=True)
-        scores = phrases.gather(2, best)[..., 0]
-        return tags.argmax(-1), predicates, best[..., 0] + 1, scores, priors, fenceposts
+        scores = phrases.amax(-1)
+        # Finding which label is best is slow, and only a span that scores above 0 can win.
+        winners = (scores.flatten() > 0).nonzero().squeeze(1)
+        labels = phrases.flatten(0, 1).index_select(0, winners).argmax(1) + 1
+        best = torch.zeros_like(scores, dtype=torch.long).flatten().scatter(0, winners, labels)
+        return tags.argmax(-1), predicates, best.view_as(scores), scores, priors, fenceposts
 
 
 class _Roles(_Graph):
@@ -98,19 +102,33 @@ class _Roles(_Graph):
     }
     outputs = {"senses": "P C", "spans": "P", "labels": "P", "span_vectors": "P"}
 
-    def __init__(self, network: Network) -> None:
-        super().__init__(network)
-        self.table = nn.Parameter(network.head.roleset_table().detach())
-
     def forward(self, *inputs: Any) -> tuple[Tensor, ...]:
-        arguments: Any = (*inputs, self.table)
-        found = self.network.find_arguments(*arguments)
+        found = self.network.find_arguments(*inputs)
         labels = found.labels - log_partition(found.labels)[..., None]
         return found.senses, found.spans, labels, found.vectors
 
 
-@torch.no_grad()
 def export_parser(network: Network, folder: Path, *, int8: bool = True) -> None:
+    """Write a folder that `srl_svm` runs without torch, and that `from_onnx` can load again."""
+    files = exported_files(network, int8=int8) | {"lexicon.json": network.lexicon.to_bytes()}
+    with replacing(folder) as draft:
+        draft.mkdir()
+        for name, content in files.items():
+            (draft / name).write_bytes(content)
+
+
+@torch.no_grad()
+def exported_files(network: Network, *, int8: bool = True) -> dict[str, bytes]:
+    """The contents of `syntax.parser.FILES`."""
+    files = {
+        "tokenizer.json": network.subwords.tokenizer.to_str().encode(),
+        "inventory.json": json.dumps(network.description()).encode(),
+    }
+    network = deepcopy(network)
+    network.head.merge_traits()
+    if int8:
+        use_int8(network)
+    # Any small input will do for tracing.
     words = 6
     values = {
         "ids": torch.arange(2 * (words + 3)).reshape(2, -1) + 5,
@@ -121,23 +139,17 @@ def export_parser(network: Network, folder: Path, *, int8: bool = True) -> None:
         "positions": torch.tensor([1, 2, 3]),
         "rolesets": torch.zeros(3, 4, dtype=torch.long),
     }
-    graphs = {"encoder": _Encoder(network), "words": _Words(network), "roles": _Roles(network)}
-    with replacing(folder) as draft:
-        draft.mkdir()
-        for name, graph in graphs.items():
-            inputs = tuple(values[key] for key in graph.inputs)
-            model = _trace(graph.eval(), inputs)
-            onnx.save(quantize(model) if int8 else model, draft / f"{name}.onnx")
-            outputs = graph(*inputs)
-            outputs = outputs if isinstance(outputs, tuple) else (outputs,)
-            values |= zip(graph.outputs, outputs, strict=True)
-        network.subwords.tokenizer.save(str(draft / "tokenizer.json"), pretty=False)
-        network.lexicon.save(draft / "lexicon.json")
-        inventory = network.inventory._asdict() | {"rolesets": len(network.lexicon.rolesets)}
-        (draft / "inventory.json").write_text(json.dumps(inventory))
+    graphs = _Encoder(network), _Words(network), _Roles(network)
+    for name, graph in zip(GRAPHS, graphs, strict=True):
+        inputs = tuple(values[key] for key in graph.inputs)
+        files[name] = _trace(graph.eval(), inputs)
+        outputs = graph(*inputs)
+        outputs = outputs if isinstance(outputs, tuple) else (outputs,)
+        values |= zip(graph.outputs, outputs, strict=True)
+    return files
 
 
-def _trace(graph: _Graph, inputs: tuple[Tensor, ...]) -> onnx.ModelProto:
+def _trace(graph: _Graph, inputs: tuple[Tensor, ...]) -> bytes:
     axes = {
         name: dict(enumerate(letters.split()))
         for name, letters in (graph.inputs | graph.outputs).items()
@@ -156,5 +168,7 @@ def _trace(graph: _Graph, inputs: tuple[Tensor, ...]) -> onnx.ModelProto:
             dynamic_axes=axes,
             opset_version=17,
             dynamo=False,
+            # Folding would take the weights' names away, and ONNX Runtime does it anyway.
+            do_constant_folding=False,
         )
-    return onnx.load_from_string(stream.getvalue())
+    return stream.getvalue()

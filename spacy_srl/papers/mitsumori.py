@@ -10,6 +10,7 @@ from ..model.training import train_model
 from ..recipe import Recipe
 from ..records import Sentence
 from ..scoring import Scores
+from ..syntax.parser import read_parser_folder
 from ..util.bundled import BUNDLED
 from . import published
 from .markdown import prf, table
@@ -78,7 +79,7 @@ def wall_street_journal(material: Material) -> str:
 
 
 def _fit(recipe: Recipe, sentences: list[Sentence]) -> SrlModel:
-    return train_model(sentences, recipe, BUNDLED / "parser")
+    return train_model(sentences, recipe, read_parser_folder(BUNDLED / "parser"))
 
 
 def _score(model: SrlModel, sentences: list[Sentence]) -> Scores:

@@ -11,6 +11,7 @@ from ..features import extract
 from ..labeling.constituent_labeler import ConstituentLabeler
 from ..model.training import untrained_model
 from ..scoring import Counts
+from ..syntax.parser import read_parser_folder
 from ..util.bundled import BUNDLED
 from ..util.progress import progress
 from . import published
@@ -37,7 +38,9 @@ class PradhanTables:
     @cached_property
     def bench(self) -> Bench:
         train = self.material.gold("train")
-        return Bench(untrained_model(train, self.recipe, BUNDLED / "parser"), train)
+        return Bench(
+            untrained_model(train, self.recipe, read_parser_folder(BUNDLED / "parser")), train
+        )
 
     @cached_property
     def test(self) -> Split:

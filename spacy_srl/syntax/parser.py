@@ -22,7 +22,8 @@ from .runtime import open_session
 from .spans import CHAIN, ENDS, IMPOSSIBLE, STARTS, span_count, span_number
 from .subwords import Subwords, pack, pad
 
-FILES = ("encoder.onnx", "words.onnx", "roles.onnx", "tokenizer.json", "inventory.json")
+GRAPHS = ("encoder.onnx", "words.onnx", "roles.onnx")
+FILES = (*GRAPHS, "tokenizer.json", "inventory.json")
 # Enough rows for efficient matrix products, and few enough to stay in the processor's cache.
 BATCH_SUBWORDS = 320
 
@@ -52,8 +53,9 @@ class Parser:
         chains = [phrase.split(CHAIN) for phrase in inventory["phrases"]]
         flat = categories.numbers(name for chain in chains for name in chain)
         self.chains = pad(flat, list(map(len, chains)))
-        self.subwords = Subwords(Tokenizer.from_buffer(files["tokenizer.json"]))
-        self.encoder, self.words, self.role_head = (open_session(files[name]) for name in FILES[:3])
+        tokenizer = Tokenizer.from_buffer(files["tokenizer.json"])
+        self.subwords = Subwords(tokenizer, inventory.get("reads_case", False))
+        self.encoder, self.words, self.role_head = (open_session(files[name]) for name in GRAPHS)
         self.known_rolesets: int = inventory["rolesets"]
 
     def read(self, sentences: Sequence[Sentence], threads: int = 1) -> Reading:
@@ -129,13 +131,19 @@ class Reading(NamedTuple):
         return Proposals(senses, starts, ends, labels, vectors)
 
 
-def read_parser_folder(folder: Path) -> tuple[dict[str, bytes], Lexicon]:
-    """The files of an exported parser, and its lexicon."""
+class ExportedParser(NamedTuple):
+    """The contents of a parser's `FILES` by name, and its lexicon."""
+
+    files: Mapping[str, bytes]
+    lexicon: Lexicon
+
+
+def read_parser_folder(folder: Path) -> ExportedParser:
     for name in (*FILES, "lexicon.json"):
         if not (folder / name).is_file():
             raise ModelError(f"{folder} is not an exported parser: it has no {name}")
     files = {name: (folder / name).read_bytes() for name in FILES}
-    return files, Lexicon.load(folder / "lexicon.json")
+    return ExportedParser(files, Lexicon.load(folder / "lexicon.json"))
 
 
 def _equal_lengths(encoded: Sequence[list[tuple[int, ...]]]) -> list[np.ndarray]:

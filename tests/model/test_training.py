@@ -19,7 +19,10 @@ from spacy_srl.model.training import train_model
 from spacy_srl.pipeline.loading import labeler_of, load_pipeline, pipeline_from
 from spacy_srl.recipe import Recipe
 from spacy_srl.records import Proposition, Role
+from spacy_srl.syntax.parser import read_parser_folder
 from spacy_srl.util.bundled import BUNDLED
+
+PARSER = read_parser_folder(BUNDLED / "parser")
 
 
 def sample(name="train"):
@@ -61,7 +64,7 @@ def test_overfit_then_reload(name, tmp_path, request):
 def test_chunk_output_is_valid_iob2_even_from_a_poor_model():
     features = ["chunk_word", "preceding_labels"]
     recipe = Recipe(labeler="chunks", classification=features, trees="gold", cost=1, bits=10)
-    model = train_model(sample(), recipe, BUNDLED / "parser")
+    model = train_model(sample(), recipe, PARSER)
     _, found = predictions(model, sample("dev") + sample("test"), gold_trees=True)
     propositions = [proposition for each in found for proposition in each]
     assert any(proposition.roles for proposition in propositions)
@@ -99,7 +102,7 @@ def test_arguments_that_cannot_be_learned_are_counted():
     sentences = sample()[:1]
     sentences[0].propositions = [Proposition(2, "", (Role("A", 0, 2), Role("B", 4, 6)))]
     with pytest.warns(UserWarning, match="1 of 2 training arguments are no candidates"):
-        train_model(sentences, Recipe(), BUNDLED / "parser")
+        train_model(sentences, Recipe(), PARSER)
 
 
 def test_train_overwrites_nothing_but_a_model(tmp_path, cli):
@@ -147,12 +150,12 @@ def test_calibration_error():
 )
 def test_a_bad_recipe_is_explained(settings, message):
     with pytest.raises(SrlError, match=message):
-        train_model(sample(), Recipe.from_config(settings), BUNDLED / "parser")
+        train_model(sample(), Recipe.from_config(settings), PARSER)
 
 
 def test_a_corpus_without_arguments_is_refused():
     with pytest.raises(SrlError, match="has a labeled argument"):
-        train_model([replace(s, propositions=[]) for s in sample()], Recipe(), BUNDLED / "parser")
+        train_model([replace(s, propositions=[]) for s in sample()], Recipe(), PARSER)
 
 
 STORED = ROOT / "tests" / "stored" / "model-1"

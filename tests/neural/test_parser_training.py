@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import spacy
-from helpers import AWARD, AWARD_ROLES, SAMPLE, roles
+from helpers import AWARD, AWARD_ROLES, ROOT, SAMPLE, roles
+from tokenizers import ByteLevelBPETokenizer, Tokenizer
 
 from spacy_srl.corpus import read_corpus
 from spacy_srl.corpus.treebank import parse_trees
+from spacy_srl.errors import ModelError
 from spacy_srl.records import Sentence
 from spacy_srl.syntax.parser import Parser, read_parser_folder
 
@@ -21,13 +23,13 @@ import transformers  # noqa: E402
 from spacy_srl.neural import (  # noqa: E402
     commands,
     loop,  # noqa: E402
-    open_text,
     sampling,
 )
 from spacy_srl.neural.batches import gold_batches  # noqa: E402
-from spacy_srl.neural.held_out import HeldOut  # noqa: E402
+from spacy_srl.neural.from_onnx import restore_network  # noqa: E402
 from spacy_srl.neural.network import Network  # noqa: E402
 from spacy_srl.neural.objective import Pass, probabilities, progress_scores  # noqa: E402
+from spacy_srl.neural.to_onnx import exported_files  # noqa: E402
 
 TRAIN = SAMPLE / "train.jsonl"
 GOLD = list(read_corpus(TRAIN))
@@ -126,7 +128,7 @@ def test_a_student_learns_from_the_teacher_s_labels(folder):
 def test_an_interrupted_run_ends_like_an_unbroken_one(folder, monkeypatch, tmp_path):
     def run(name):
         network = Network.load(folder / "parser")
-        loop.train(network, batches, [], tmp_path / name, 1e-3)
+        loop.train(network, batches, loop.Rates(1e-3), loop.checkpoint_for(tmp_path / name))
         return torch.cat([parameter.flatten() for parameter in network.parameters()])
 
     def loss_until_the_third_batch(network, batch):
@@ -142,27 +144,46 @@ def test_an_interrupted_run_ends_like_an_unbroken_one(folder, monkeypatch, tmp_p
         run("resumed")
     assert (tmp_path / "resumed.checkpoint").exists()
     torch.testing.assert_close(run("resumed"), unbroken)
+    batches[0]["roles"][0, 2] += 1
+    with pytest.raises(ModelError, match="other labels or settings"):
+        run("resumed")
 
 
-def test_held_out_text_is_recognised_however_it_is_cut():
-    long = "We do n't know why the old ferry left the harbour so early ."
-    held_out = HeldOut(Sentence(text.split()) for text in (long, "The soup is cold .", "Thanks ."))
-    assert held_out.repeats("Sadly we don't know why the old ferry left us".split())
-    passages = ["the soup is cold! Thanks. The soup is warm?"]
-    kept = [s.rstrip(" .") for s in open_text.cut_sentences(passages, held_out)]
-    assert kept == ["Thanks", "The soup is warm ?"]
+def test_the_sampler_continues_its_prompts(tmp_path):
+    bytes_ = ByteLevelBPETokenizer()
+    bytes_.train_from_iterator(["."], vocab_size=256, special_tokens=["<|endoftext|>"])
+    tokenizer = transformers.GPT2TokenizerFast(tokenizer_object=Tokenizer.from_str(bytes_.to_str()))
+    tokenizer.save_pretrained(tmp_path)
+    config = transformers.GPT2Config(len(tokenizer), 128, 8, 1, 2, eos_token_id=0, bos_token_id=0)
+    torch.manual_seed(0)
+    transformers.GPT2LMHeadModel(config).save_pretrained(tmp_path)
+    sampler = sampling.Sampler(str(tmp_path), [GOLD])
+    passages = sampler.sample(100, seed=1)
+    assert passages and passages == sampler.sample(100, seed=1) != sampler.sample(100, seed=2)
+    assert not any("baker" in passage or "endoftext" in passage for passage in passages)
 
 
-def test_the_sampler_s_forward_pass_is_gpt_2_s():
-    sampler = object.__new__(sampling.Sampler)
-    sampler.device = torch.device("cpu")
-    config = transformers.GPT2Config(50, 16, 8, 2, 2, initializer_range=0.5)
-    sampler.model = transformers.GPT2LMHeadModel(config).eval()
-    ids, cache = torch.arange(15).reshape(3, 5), torch.empty(2, 2, 6, 5, 4)
-    with torch.no_grad():
-        sampler._next_scores(ids[:, :4], cache, 0)
-        found = sampler._next_scores(ids[:, 4:], cache, 4)
-        torch.testing.assert_close(found, sampler.model(ids).logits[:, -1])
+@pytest.mark.parametrize("name", ["float", "int8"])
+def test_an_export_loads_back_and_exports_the_same(folder, name):
+    parser = read_parser_folder(folder / name)
+    network = restore_network(*parser)
+    assert exported_files(network, int8=name == "int8") == parser.files
+    batches = gold_batches(network, GOLD, 500, random.Random(0))
+    assert min(progress_scores(network, batches).values()) > 85
+
+
+def test_layers_without_a_fixed_range_scale_each_row(folder):
+    network = Network.load(folder / "parser")
+    assert network.input_ranges
+    network.input_ranges = {}
+    trees = Parser(exported_files(network)).read(PLAIN).forest.trees()
+    expected = exported(folder / "float").read(PLAIN).forest.trees()
+    assert np.mean([a == b for a, b in zip(trees, expected, strict=True)]) > 0.9
+
+
+def test_an_export_without_names_is_explained():
+    with pytest.raises(ModelError, match="0.1.0.*export yours again"):
+        restore_network(*read_parser_folder(ROOT / "tests" / "stored" / "model-1" / "parser"))
 
 
 def test_a_parser_needs_trees(tmp_path):

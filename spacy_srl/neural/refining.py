@@ -1,0 +1,43 @@
+"""The bundled parser's last training: on the treebank and the model-labelled sentences."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..records import Sentence
+from .batches import Batch, gold_batches
+from .held_out import HeldOut
+from .network import Network
+from .variations import clauses, subject_names, varied
+
+
+class Mixture(NamedTuple):
+    """How often each kind of text is seen, and the words in a batch."""
+
+    treebank_epochs: int = 2
+    labelled_epochs: int = 4
+    clause_epochs: int = 1
+    words: int = 600
+
+
+def refining_batches(
+    network: Network,
+    treebank: Sequence[Sentence],
+    labelled: Sequence[Sentence],
+    held_out: HeldOut,
+    mixture: Mixture,
+) -> list[Batch]:
+    """All the batches of the run, shuffled."""
+    rng = random.Random(0)
+    both = [*treebank, *labelled]
+    names = subject_names(both)
+    seen = [*treebank] * mixture.treebank_epochs + [*labelled] * mixture.labelled_epochs
+    sentences = [varied(sentence, rng) for sentence in seen]
+    for sentence in both * mixture.clause_epochs:
+        sentences += clauses(sentence, names, rng)
+    sentences = [sentence for sentence in sentences if not held_out.repeats(sentence.words)]
+    batches = list(gold_batches(network, sentences, mixture.words, rng))
+    rng.shuffle(batches)
+    return batches

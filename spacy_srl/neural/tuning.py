@@ -1,0 +1,80 @@
+"""Training an exported parser further, on a user's labels."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ..records import Sentence
+from ..syntax.parser import ExportedParser
+from . import loop
+from .batches import Batch, gold_batches, short_enough
+from .from_onnx import restore_network
+from .network import Network
+from .teaching import taught_batches
+from .to_onnx import exported_files
+
+RATES = loop.Rates(encoder=5e-5, heads=2e-4)
+BATCH_WORDS = 400
+# A small corpus gets more passes, and smaller batches, to have about this many steps.
+STEPS = 120
+FEWEST_EPOCHS, MOST_EPOCHS = 2, 10
+FEWEST_BATCH_WORDS = 100
+# Batches of general English, for each batch of the user's.
+REHEARSAL = 1.0
+_PARSING = ("ids", "last", "lengths", "tags", "phrases", "phrase_weights", "is_taught")
+
+
+def tune_parser(
+    parser: ExportedParser,
+    sentences: Sequence[Sentence],
+    *,
+    general: Sequence[Sentence],
+    twins: Mapping[str, str],
+    keeps_roles: bool,
+    checkpoint: Path,
+) -> ExportedParser:
+    """A parser that has learned `sentences`, whose words are normalized.
+
+    Args:
+        parser: The one to start from, with its lexicon extended to the sentences' rolesets.
+        general: Text on which the network rehearses its own earlier answers, so as to keep them.
+        twins: For each of the sentences' labels, the PropBank label that it is most like.
+        keeps_roles: Whether the role head keeps its labels beside those, or only the parser's
+            tags and trees are rehearsed.
+    """
+    rng = random.Random(0)
+    network = restore_network(*parser)
+    known = network.inventory.roles
+    roles = {label: label for label in known} if keeps_roles else {}
+    for label, twin in twins.items():
+        roles.setdefault(label, next(each for each in (label, twin, known[0]) if each in known))
+    sentences = short_enough(sentences)
+    words = sum(len(sentence.words) for sentence in sentences)
+    epochs = min(max(round(STEPS * BATCH_WORDS / words), FEWEST_EPOCHS), MOST_EPOCHS)
+    size = min(max(epochs * words // STEPS, FEWEST_BATCH_WORDS), BATCH_WORDS)
+
+    rehearsed = _rehearsal(network, general, REHEARSAL * epochs * words, size, rng)
+    if not keeps_roles:
+        rehearsed = [{name: batch[name] for name in _PARSING} for batch in rehearsed]
+    network.set_roles(roles)
+    batches = [b for _ in range(epochs) for b in gold_batches(network, sentences, size, rng)]
+    batches += rehearsed
+    rng.shuffle(batches)
+    network.keep_vocabulary()
+    network.drop_nothing()
+    loop.train(network, batches, RATES, checkpoint)
+    return parser._replace(files=exported_files(network))
+
+
+def _rehearsal(
+    network: Network, general: Sequence[Sentence], words: float, size: int, rng: random.Random
+) -> list[Batch]:
+    chosen = []
+    for sentence in rng.sample(general, len(general)):
+        chosen.append(sentence.words)
+        words -= len(sentence.words)
+        if words <= 0:
+            break
+    return taught_batches(network, network.subwords, chosen, size)
