@@ -14,9 +14,9 @@ from spacy_srl.features.clusters import cluster_verbs
 from spacy_srl.labeling.chunk_labeler import gold_tags
 from spacy_srl.records import Role
 from spacy_srl.registry import features
-from spacy_srl.syntax import forest as trees
 from spacy_srl.syntax.categories import NAMES, NUMBER
 from spacy_srl.syntax.forest import hashes, plant
+from spacy_srl.syntax.forest import mix as mix_arrays
 
 GIVE = """(TOP (S (NP (DT The) (NN baker)) (VP (VBZ has) (VP (VBN given) (NP (PRP Ann))
     (NP (DT a) (ADJP (RB very) (JJ warm)) (NN loaf)) (PP (IN on) (NP (NNP Monday))))) (. .)))"""
@@ -31,6 +31,11 @@ def value(name, text):
     found = node_candidates(predicates_of([sentence_of("(S (VP (VB Go)))"), sentence], [4]))
     texts = [" ".join(WORDS[a - 1 : b - 1]) for a, b in zip(found.start, found.end, strict=True)]
     return features.get(name)(found)[texts.index(text)]
+
+
+def mix(first, second):
+    """Python's own integers would not wrap around."""
+    return mix_arrays(np.array([first]), second)[0]
 
 
 def chain(*labels):
