@@ -55,6 +55,9 @@ def run(
     inputs = Inputs(
         files or [], format=format, lines=lines, column=column, encoding=encoding, output=output
     )
+    if gold:
+        # The corpus's reader gives its own account of what it skips.
+        inputs.report = Report()
     labeler = RecordLabeler(model)
     with Tally(inputs, quiet) as tally:
         if gold:

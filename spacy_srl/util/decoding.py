@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -18,8 +19,8 @@ UNDECODED = re.compile("[\ud800-\udfff]")
 _BLOCK_BYTES = 1 << 16
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UTF8_CONTINUATION, _MAX_CONTINUATIONS = range(0x80, 0xC0), 3
-# charset-normalizer's default refuses short English such as "£5 – €6". Other scripts are above 1.
-_MAX_CHAOS = 1.0
+# charset-normalizer's measure of mess would refuse real English, such as "£5 – €6".
+_MAX_CHAOS = math.inf
 _MARK_UNDECODED = "spacy_srl.undecoded"
 codecs.register_error(_MARK_UNDECODED, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
 
@@ -83,7 +84,7 @@ def _mended(block: bytes) -> bytes:
     from charset_normalizer import from_bytes
 
     lines = block.splitlines(keepends=True)
-    others = b"".join(line for line in lines if line.isascii() or not _is_utf8(line))
+    others = b"".join(line for line in lines if not _is_utf8(line))
     match = from_bytes(others, cp_isolation=["cp1252"], threshold=_MAX_CHAOS).best()
     if match is None:
         return block

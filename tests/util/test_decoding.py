@@ -19,7 +19,7 @@ def read(content, encoding=None, **settings):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
-    "text", [TEXT, "“Café”", "He said\n…\n", "", "Plain.\n" * 30_000 + TEXT], ids=len
+    "text", [TEXT, "“Café”", "…", "Man¡¦s ¡§plan¡¨", "", "Plain.\n" * 30_000 + TEXT], ids=len
 )
 def test_each_usual_encoding_gives_the_same_text(encoding, text):
     assert read(text.encode(encoding)) == text
@@ -38,9 +38,9 @@ def test_no_block_s_edge_breaks_a_character(text, encoding, size):
 
 
 def test_other_encodings_must_be_named():
-    text = "Привет, как дела у тебя сегодня"
-    assert read(text.encode("cp1251"), "cp1251") == text
-    for content in (text.encode("cp1251"), "Cut".encode("utf-16")[:-1]):
+    text = "Ťapka ate a šiška."
+    assert read(text.encode("cp1250"), "cp1250") == text
+    for content in (text.encode("cp1250"), "Cut".encode("utf-16")[:-1]):
         assert UNDECODED.search(read(content, errors="surrogateescape"))
         with pytest.raises(UnicodeDecodeError):
             read(content)
