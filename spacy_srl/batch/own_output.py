@@ -16,7 +16,8 @@ PLACE_KEYS = ("id", "source", "line", "start_char")
 _SAMPLE_BYTES = 1 << 16
 _STARTS = (
     re.compile(rb'\{"id":[^\n]*?,"source":"[^\n]*?","line":\w+,"start_char":\d+,"text":'),
-    re.compile(rb'"doc","sentence_index","predicate","roleset",'),
+    re.compile(rb'"doc","sentence_index","(predicate|subject)",'),
+    re.compile(rb'\{"doc":[^\n]*?,"sentence_index":\d+,"subject":'),
     # The view: a heading, sentences, and a frame with an argument.
     re.compile(rb"# .*\n(?:.*\n)+?  \S.* \(\S+\.\w+\)\n    [A-Z]"),
 )

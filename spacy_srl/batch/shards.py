@@ -60,6 +60,7 @@ class ShardFolder:
             **dict(versions(job.model)),
             "input setting": inputs.settings,
             "--format": job.layout.format,
+            "filter": job.layout.filters,
             "--shard-size": shard_size,
         }
         if (path / MANIFEST).exists():

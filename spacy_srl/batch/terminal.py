@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..export import Labeled
+    from ..export import DocExport
 
 # Control characters but tab and line feed, line separators, and marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -27,16 +27,19 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else neutralized(" ".join(text.split()))
 
 
-def terminal_view(labeled: Labeled, heading: bool, colour: bool) -> str:
-    """Each sentence, and under it its frames, bar auxiliaries, one argument a line."""
+def terminal_view(export: DocExport, heading: bool, colour: bool, brief: bool) -> str:
+    """Each sentence, and under it its frames, bar auxiliaries, one argument a line.
+
+    A `brief` view leaves out the sentences that have no frame to show.
+    """
     from ..labels import base_label
 
     def paint(text: str, code: str) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if colour else text
 
-    data = labeled.data
+    data = export.data
     sentences = [[one_line(data.text(*edges).strip())] for edges in pairwise(data.edges)]
-    for frame in labeled.frames:
+    for frame in export.selected():
         if frame.is_auxiliary:
             continue
         lines = sentences[data.sentence_index(frame.proposition.predicate)]
@@ -48,5 +51,7 @@ def terminal_view(labeled: Labeled, heading: bool, colour: bool) -> str:
             if colour:
                 label = paint(label, _COLOURS.get(base_label(argument.label), _MODIFIER_COLOUR))
             lines.append(f"    {label} {one_line(data.argument_text(argument))}")
-    title = paint(f"# {one_line(str(labeled.name))}", _DIM) + "\n" if heading else ""
+    if brief and not (sentences := [lines for lines in sentences if len(lines) > 1]):
+        return ""
+    title = paint(f"# {one_line(str(export.name))}", _DIM) + "\n" if heading else ""
     return title + "".join("\n".join(lines) + "\n\n" for lines in sentences if lines[0])

@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..corpus.bracketed import format_bracketed
@@ -23,13 +23,16 @@ from .terminal import neutralized, one_line, terminal_view
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-    from ..export import Labeled
+    from ..export import DocExport
+    from ..frames.filters import FilterOptions
 
 ENDING_OF_FORMAT = {
     "text": ".txt",
     "jsonl": ".jsonl",
     "csv": ".csv",
     "csv-arguments": ".csv",
+    "csv-triples": ".csv",
+    "jsonl-triples": ".jsonl",
     "frames": ".frames",
     "conll": ".conll",
     "docbin": ".spacy",
@@ -46,6 +49,7 @@ class Layout:
     format: str
     colour: bool = False
     uncertain_first: bool = False
+    filters: FilterOptions = field(default_factory=lambda: {})
     fields: tuple[str, ...] = ()
 
     @property
@@ -64,21 +68,28 @@ class Found(NamedTuple):
 
 def formatted(found: Sequence[Found], layout: Layout) -> Any:
     """A parcel's part of the output, for `assembled`. In most formats that is just bytes."""
+    if layout.format in ("docbin", "frames", "conll"):
+        return _corpus_part(_filtered(found, layout) if layout.filters else found, layout)
+    pairs = _exports(found, layout)
+    if layout.is_table:
+        return _csv(row for pair in pairs for row in _rows(*pair, layout))
+    if layout.format == "jsonl":
+        parts = (_json_line(_record_object(*pair)) for pair in pairs)
+    elif layout.format == "jsonl-triples":
+        parts = (_json_line(each) for pair in pairs for each in _triple_objects(*pair))
+    else:
+        brief = bool(layout.filters)
+        parts = (terminal_view(export, _has_name(r), layout.colour, brief) for r, export in pairs)
+    return "".join(parts).encode()
+
+
+def _corpus_part(found: Sequence[Found], layout: Layout) -> Any:
     if layout.format == "docbin":
         return docbin_shares([_annotated(*each) for each in found])
-    if layout.uncertain_first:
-        return [block for each in found for block in _frame_blocks(each)]
-    if layout.format == "frames":
-        parts = (text for each in found for _, text in _frame_blocks(each))
-    elif layout.format == "conll":
-        parts = (format_conll(sentence) for each in found for sentence in _sentences(each))
-    elif layout.format == "jsonl":
-        parts = (_json_line(*pair) for pair in _labeled(found))
-    elif layout.format == "text":
-        parts = (terminal_view(each, _has_name(r), layout.colour) for r, each in _labeled(found))
-    else:
-        return _csv(row for pair in _labeled(found) for row in _rows(*pair, layout))
-    return "".join(parts).encode()
+    if layout.format == "conll":
+        return "".join(format_conll(s) for each in found for s in _sentences(each)).encode()
+    blocks = [block for each in found for block in _frame_blocks(each)]
+    return blocks if layout.uncertain_first else "".join(text for _, text in blocks).encode()
 
 
 def assembled(parts: Iterable[Any], layout: Layout) -> Iterator[bytes]:
@@ -92,14 +103,22 @@ def assembled(parts: Iterable[Any], layout: Layout) -> Iterator[bytes]:
     yield from parts
 
 
-def _labeled(found: Sequence[Found]) -> Iterator[tuple[InputRecord, Labeled]]:
-    from ..export import Labeled
-    from ..frames import Frame, FrameData
+def _exports(found: Sequence[Found], layout: Layout) -> Iterator[tuple[InputRecord, DocExport]]:
+    from ..export import DocExport
+    from ..frames import FrameData, FrameFilter, as_frames
 
+    keep = FrameFilter(**layout.filters)
     names: dict[Any, Any] = {}
     for record, doc, propositions in found:
-        frames = [Frame(doc, proposition) for proposition in propositions]
-        yield record, Labeled(record.id, frames, FrameData(doc, record.start_char, names))
+        data = FrameData(doc, record.start_char, names)
+        yield record, DocExport(record.id, as_frames(doc, propositions), data, keep)
+
+
+def _filtered(found: Sequence[Found], layout: Layout) -> list[Found]:
+    return [
+        each._replace(propositions=[frame.proposition for frame in export.selected()])
+        for each, (_, export) in zip(found, _exports(found, layout), strict=True)
+    ]
 
 
 def _has_name(record: InputRecord) -> bool:
@@ -115,10 +134,19 @@ def _fields(record: InputRecord) -> dict[str, Any]:
     return {"fields": record.fields} if record.fields else {}
 
 
-def _json_line(record: InputRecord, labeled: Labeled) -> str:
-    data = labeled.data
-    frames = [data.frame(frame) for frame in labeled.frames]
-    line = _encode(_place(record) | {"text": data.whole_text, "frames": frames} | _fields(record))
+def _record_object(record: InputRecord, export: DocExport) -> dict[str, Any]:
+    data = export.data
+    frames = [data.frame(frame) for frame in export.selected()]
+    return _place(record) | {"text": data.whole_text, "frames": frames} | _fields(record)
+
+
+def _triple_objects(record: InputRecord, export: DocExport) -> Iterator[dict[str, Any]]:
+    carried = {"source": record.source, "line": record.line} | _fields(record)
+    return (triple | carried for triple in export.triples())
+
+
+def _json_line(content: dict[str, Any]) -> str:
+    line = _encode(content)
     return (line if line.isascii() else neutralized(line)) + "\n"
 
 
@@ -132,22 +160,26 @@ def _annotated(record: InputRecord, doc: Doc, propositions: list[Proposition]) -
 
 
 def _columns(layout: Layout) -> list[str]:
-    from ..export import ARGUMENT_COLUMNS, FRAME_COLUMNS
+    from ..export import ARGUMENT_COLUMNS, FRAME_COLUMNS, TRIPLE_COLUMNS
 
-    columns = [*(FRAME_COLUMNS if layout.format == "csv" else ARGUMENT_COLUMNS), "source", "line"]
-    for field in layout.fields:
-        name = field
-        while name in columns or (name != field and name in layout.fields):
+    own = {"csv": FRAME_COLUMNS, "csv-arguments": ARGUMENT_COLUMNS, "csv-triples": TRIPLE_COLUMNS}
+    columns = [*own[layout.format], "source", "line"]
+    for given in layout.fields:
+        name = given
+        while name in columns or (name != given and name in layout.fields):
             name = f"input_{name}"
         columns.append(name)
     return columns
 
 
-def _rows(record: InputRecord, labeled: Labeled, layout: Layout) -> Iterator[list[Any]]:
+def _rows(record: InputRecord, export: DocExport, layout: Layout) -> Iterator[list[Any]]:
     values = [record.source, record.line, *map(record.fields.get, layout.fields)]
     carried = [_carried(value) for value in values]
-    for row in labeled.frame_rows() if layout.format == "csv" else labeled.argument_rows():
-        yield [*map(_guarded, row.values()), *carried]
+    if layout.format == "csv-triples":
+        rows: Iterable[Any] = (row | {"rest": "; ".join(row["rest"])} for row in export.triples())
+    else:
+        rows = export.frame_rows() if layout.format == "csv" else export.argument_rows()
+    return ([*map(_guarded, row.values()), *carried] for row in rows)
 
 
 def _carried(value: Any) -> Any:

@@ -38,6 +38,11 @@ def run(
         str | None, typer.Option(help='The column or field with the id, if not "id".')
     ] = None,
     encoding: options.Encoding = None,
+    lemmas: options.Lemmas = None,
+    rolesets: options.Rolesets = None,
+    pos: options.Pos = None,
+    min_score: options.MinScore = None,
+    skip_empty: options.SkipEmpty = False,
     uncertain_first: Annotated[
         bool,
         typer.Option(
@@ -77,7 +82,10 @@ def run(
         check_replaceable(path, is_folder=False)
     is_shown = output is None and sys.stdout.isatty()
     colour = is_shown and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    job = Job(model and model.expanduser().absolute(), Layout(format, colour, uncertain_first))
+    filters = options.filters(lemmas, rolesets, pos, min_score, skip_empty)
+    job = Job(
+        model and model.expanduser().absolute(), Layout(format, colour, uncertain_first, filters)
+    )
     if inputs.is_typed:
         typer.echo("Type a sentence and press Enter. Ctrl-D ends.", err=True)
     with Tally(inputs, quiet or is_shown or inputs.is_typed) as tally:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+import zlib
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,9 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_srl.batch import job, runs
+from spacy_srl.batch.own_output import is_own_output
 from spacy_srl.batch.shards import locked
+from spacy_srl.batch.writers import ENDING_OF_FORMAT
 from spacy_srl.cli import build_app
 from spacy_srl.corpus import read_corpus
 from spacy_srl.errors import SrlError
@@ -142,6 +145,24 @@ def test_frames_read_back_and_the_least_certain_can_come_first():
     assert plain(read_corpus("sorted.frames")) == plain(sorted(scored, key=certainty))
     with pytest.raises(SrlError, match="one .frames file"):
         run("label", "a.txt", "-o", "out.csv", "--uncertain-first")
+
+
+def test_triples_as_csv_and_json_lines():
+    run("label", "a.txt", "-o", "out.csv", "-f", "csv-triples")
+    run("label", "a.txt", "-o", "out.jsonl", "-f", "jsonl-triples")
+    for row in (*table("out.csv"), json.loads(Path("out.jsonl").read_text())):
+        assert (row["subject"], row["relation"], row["object"]) == ("The boy", "threw", "a stone")
+        assert (int(row["line"]), int(row["subject_start_char"])) == (3, 10)
+    assert is_own_output(Path("out.csv")) and is_own_output(Path("out.jsonl"))
+
+
+@pytest.mark.parametrize("format", ENDING_OF_FORMAT)
+def test_filters_work_in_every_format(format):
+    Path("two.txt").write_text("The boy threw a stone.\n\nThe farmer sold a goat.")
+    run("label", "two.txt", "-o", "out.x", "-f", format, "--lemmas", "buy, sell", "--pos", "verb")
+    content = Path("out.x").read_bytes()
+    content = zlib.decompress(content) if format == "docbin" else content
+    assert b"sell" in content and b"throw" not in content
 
 
 def test_one_run_at_a_time_writes_to_a_folder():
