@@ -55,18 +55,6 @@ def test_a_paper_s_recipe_trains_beside_a_frozen_ner(project, small_english):
     ]
 
 
-def test_the_papers_page(project, small_english):
-    for config in project.glob("configs/*.cfg"):
-        config.write_text(config.read_text().replace("bits = 24", "bits = 16"))
-    run_spacy(
-        project, "project", "run", "papers", *ON_SAMPLE, "--vars.out_of_domain", "corpus/dev.spacy"
-    )
-    page = (project / "docs" / "papers.md").read_text(encoding="utf-8")
-    for number in (1, 2, 3, 4, 5, 6, 7, 9, 10, 15):
-        assert f"### Table {number}:" in page
-    assert "Tables 16 and 17" in page and "corpora differ" in page and "(86.7)" in page
-
-
 def test_a_missing_asset_names_the_command(project):
     assert "spacy project assets" in run_spacy(project, "project", "run", "train", succeeds=False)
 

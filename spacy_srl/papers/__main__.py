@@ -2,111 +2,72 @@
 
 from __future__ import annotations
 
-import shutil
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated
-from zlib import crc32
 
 import typer
 
 from ..corpus import read_corpus
-from ..corpus.jsonl import write_jsonl
-from ..util.bundled import BUNDLED
 from ..util.command import run_app
 from ..util.files import replacing
-from . import kernel, mitsumori
-from .material import Material
-from .pradhan import PradhanTables
+from . import prose
+from .experiments import FinishedTables, sections
+from .material import BUNDLED_PARSER, Material
+from .wsj_sample import read_wsj_sample
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-
-INTRODUCTION = """\
-# The two papers, rerun
-
-`spacy project run papers` writes this page; [training.md](training.md#the-papers) gives the
-settings. Each figure is ours, in percent, with the paper's in brackets.
-
-**The corpora differ, so the figures compare only loosely.** Both papers used PropBank I on the Wall
-Street Journal. Here the systems learn from `{train}` and are tested on `{test}`{other}.
-The project's own corpus is the English Web Treebank, and MASC stands for AQUAINT and for Brown.
-
-- Only verbs count, and their positions are given. Lemmas and senses are predicted, unless a row
-  says oracle. Entities come from `en_core_web_sm`.
-- Every system is fitted to gold trees. Predicted trees and tags come from {parser}.
-- Both tasks together are scored by CoNLL-2005 rules. Core arguments are the numbered ones.
-- A star marks a gain over the table's first row that passes a chi-square test of correct against
-  wrong answers at p = 0.05.
-- With fewer features than the recipe's, C grows so that C times a vector's squared length stays
-  the same. The papers used C = 1 throughout."""
 
 
 @app.command()
 def main(
     corpus: Annotated[Path, typer.Argument(help="The folder of train, dev and test.spacy.")],
-    page: Path,
-    configs: Path = Path("configs"),
+    page: Annotated[Path, typer.Argument(help="The Markdown file to write.")],
+    configs: Annotated[Path, typer.Option(help="Holds the papers' recipes.")] = Path("configs"),
     parser: Annotated[str, typer.Option(help="An exported parser, not the bundled one.")] = "",
     out_of_domain: Annotated[str, typer.Option(help="A second test corpus.")] = "",
     nltk_data: Annotated[str, typer.Option(help="Where the WSJ sample is.")] = "",
     work: Annotated[Path, typer.Option(help="Keeps finished tables.")] = Path("metrics/papers"),
+    keep: Annotated[
+        bool,
+        typer.Option(help="Keep them after the page is written. A change of code goes unseen."),
+    ] = False,
+    gold_only: Annotated[
+        bool, typer.Option(help="Finish the tables that need no parser, and write no page yet.")
+    ] = False,
 ) -> None:
-    """Rerun both papers. An interrupted run goes on from its last finished table."""
+    """Rerun both papers. A finished table is reused while its corpora, recipe and parser stay."""
     paths = {name: corpus / f"{name}.spacy" for name in ("train", "dev", "test")}
     paths |= {"other": Path(out_of_domain)} if out_of_domain else {}
-    material = Material(paths, configs, Path(parser or BUNDLED / "parser"))
-    settings = (paths, parser, material.pradhan, material.mitsumori)
-    work /= f"{crc32(repr(settings).encode()):08x}"
-    pradhan = PradhanTables(material)
-    sections: dict[str, list[Callable[[], str]]] = {
-        "Pradhan et al. (2004)": [
-            pradhan.baseline,
-            pradhan.added_features,
-            pradhan.best_system,
-            pradhan.left_out_features,
-            pradhan.coverage,
-            partial(kernel.against_svc, pradhan),
-        ],
-        "Mitsumori et al. (2005)": [
-            partial(mitsumori.overall, material),
-            partial(mitsumori.left_out_features, material),
-        ],
-    }
+    corpora = {name: list(read_corpus(path)) for name, path in paths.items()}
+    corpora |= read_wsj_sample(Path(nltk_data)) if nltk_data else {}
+    material = Material(corpora, configs, Path(parser or BUNDLED_PARSER))
+    finished = FinishedTables(work, material)
     parts = [
-        INTRODUCTION.format(
-            train=paths["train"].as_posix(),
-            test=paths["test"].as_posix(),
-            other=f", and out of domain on `{paths['other'].as_posix()}`" if out_of_domain else "",
-            parser=f"`{Path(parser).as_posix()}`" if parser else "the bundled parser",
+        prose.introduction(
+            paths["train"].as_posix(),
+            paths["test"].as_posix(),
+            out_of_domain and Path(out_of_domain).as_posix(),
+            parser and Path(parser).as_posix(),
         )
     ]
-    if nltk_data:
-        paths |= _wsj_sample(Path(nltk_data) / "corpora", work)
-        title = "The Wall Street Journal sample: files 0001 to 0159 against the rest"
-        sections[title] = [partial(mitsumori.wall_street_journal, material)]
-    for title, steps in sections.items():
+    used = []
+    for title, experiments in sections(material).items():
         parts.append(f"## {title}")
-        for step in steps:
-            done = work / f"{len(parts)}.md"
-            if not done.exists():
-                _write(step(), done)
-            parts.append(done.read_text(encoding="utf-8"))
+        for experiment in experiments:
+            if gold_only and experiment.needs_parser:
+                continue
+            path = finished.path(experiment)
+            if not path.exists():
+                _write(experiment.run(), path)
+            used.append(path)
+            parts.append(path.read_text(encoding="utf-8"))
             typer.echo(parts[-1] + "\n")
-    _write("\n\n".join(parts) + "\n", page)
-    shutil.rmtree(work)
-
-
-def _wsj_sample(corpora: Path, work: Path) -> dict[str, Path]:
-    paths = {}
-    for name, files in {"wsj_train": "wsj_0001..0159", "wsj_test": "wsj_0160..0199"}.items():
-        paths[name] = work / f"{name}.jsonl"
-        treebank = corpora / "treebank" / "combined"
-        sentences = read_corpus(
-            corpora / "propbank" / "prop.txt", treebank=treebank, documents=files
-        )
-        write_jsonl(sentences, paths[name])
-    return paths
+    if gold_only:
+        return
+    _write("\n\n".join([*parts, prose.departures(material)]) + "\n", page)
+    if not keep:
+        for path in used:
+            path.unlink()
 
 
 def _write(text: str, path: Path) -> None:

@@ -18,7 +18,11 @@ from .markdown import table
 from .pradhan import PradhanTables
 from .tasks import Split
 
+# `SVC`'s time grows at least with the square of this.
 NODES = 40_000
+_WARM_UP_NODES = 100
+# A coarse clock may not tick during a small test.
+_LEAST_SECONDS = 1e-6
 
 
 def one_hot(train: Rows, test: Rows) -> tuple[csr_matrix, csr_matrix]:
@@ -30,6 +34,8 @@ def one_hot(train: Rows, test: Rows) -> tuple[csr_matrix, csr_matrix]:
 
 
 def against_svc(tables: PradhanTables) -> str:
+    """A table of both machines' time and F1."""
+
     def nodes(split: Split) -> tuple[Rows, np.ndarray]:
         rows = Rows.join([extract(tables.recipe.identification, batch) for batch in split.batches])
         return rows.take(slice(NODES)), np.concatenate(split.arguments(bool))[:NODES]
@@ -39,7 +45,7 @@ def against_svc(tables: PradhanTables) -> str:
     machine = machine_for(tables.recipe)
     svc = SVC(kernel="poly", degree=2, gamma=1, coef0=1, C=tables.recipe.cost)
     # Loading the compiled kernels is no part of fitting.
-    fit(machine, train.take(slice(100)), targets[:100, None])
+    fit(machine, train.take(slice(_WARM_UP_NODES)), targets[:_WARM_UP_NODES, None])
     systems = {
         "`SVC`": (lambda: svc.fit(sparse_train, targets), lambda: svc.predict(sparse_test)),
         "Expanded": (
@@ -53,7 +59,7 @@ def against_svc(tables: PradhanTables) -> str:
         fit_system()
         fitted = process_time()
         found = predict()
-        speed = len(found) / max(process_time() - fitted, 1e-6)
+        speed = len(found) / max(process_time() - fitted, _LEAST_SECONDS)
         cells = (found & wanted, found & ~wanted, ~found & wanted)
         counts = Counts(*(int(cell.sum()) for cell in cells))
         rows.append([name, f"{fitted - start:.2f}", f"{speed:,.0f}", f"{counts.f:.2f}"])

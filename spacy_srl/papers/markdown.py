@@ -8,6 +8,9 @@ from scipy.stats import chi2_contingency
 
 from ..scoring import Counts
 
+# The level of the chi-square test, as in Pradhan et al.
+SIGNIFICANCE = 0.05
+
 
 def table(title: str, header: str, rows: Iterable[Sequence[str]], note: str = "") -> str:
     """`header` has commas between its columns. The first column is text, and the rest figures."""
@@ -18,17 +21,19 @@ def table(title: str, header: str, rows: Iterable[Sequence[str]], note: str = ""
 
 
 def beside(ours: float, published: float | None = None, star: str = "") -> str:
+    """Our figure, and the paper's if it has one."""
     return f"{star}{ours:.1f}" + ("" if published is None else f" ({published:.1f})")
 
 
 def prf(counts: Counts, published: Sequence[float] = (), star: str = "") -> list[str]:
+    """The cells for precision, recall and F1."""
     precision, recall, f1 = published or (None, None, None)
     return [beside(counts.p, precision), beside(counts.r, recall), beside(counts.f, f1, star)]
 
 
 def significant(new: Counts, old: Counts) -> str:
-    """A star if `new` is better by a chi-square test of correct against wrong, at p = 0.05."""
+    """A star if `new` is better by a chi-square test of correct against wrong."""
     cells = [[counts.correct, counts.excess + counts.missed] for counts in (new, old)]
     if new.f <= old.f or not all(map(any, zip(*cells, strict=True))):
         return ""
-    return "\\*" if chi2_contingency(cells).pvalue < 0.05 else ""
+    return "\\*" if chi2_contingency(cells).pvalue < SIGNIFICANCE else ""

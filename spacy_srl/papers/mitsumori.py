@@ -6,37 +6,30 @@ from dataclasses import replace
 
 from ..model.evaluation import evaluate
 from ..model.srl_model import SrlModel
-from ..model.training import train_model
-from ..recipe import Recipe
 from ..records import Sentence
 from ..scoring import Scores
-from ..syntax.parser import read_parser_folder
-from ..util.bundled import BUNDLED
 from . import published
 from .markdown import prf, table
 from .material import Material
 
 
 def overall(material: Material) -> str:
-    model = _fit(material.mitsumori, material.gold("train"))
+    """Table 2."""
+    model = material.model(material.mitsumori, "train")
     names = {"dev": "Development", "test": "Test", "other": "Out of domain"}
     scores = {
         title: _score(model, material.parsed(name))
         for name, title in names.items()
-        if name in material.paths
+        if name in material.corpora
     }
     totals = {title: score.overall for title, score in scores.items()}
-    if "other" in material.paths:
+    if "other" in material.corpora:
         totals["Both tests"] = totals["Test"] + totals["Out of domain"]
     rows = [
         [title, *prf(counts, figures)]
         for (title, counts), figures in zip(totals.items(), published.CHUNK_OVERALL, strict=False)
     ]
-    others = {
-        "Test, the bundled parser's trees": material.parsed("test", bundled=True),
-        "Test, gold trees": material.gold("test"),
-    }
-    rows += [[title, *prf(_score(model, test).overall)] for title, test in others.items()]
+    rows.append(["Test, gold trees", *prf(_score(model, material.gold("test")).overall)])
     by_label = scores["Test"].by_label
     labels = [
         [label, *prf(by_label[label], figures)]
@@ -53,10 +46,11 @@ def overall(material: Material) -> str:
 
 
 def left_out_features(material: Material) -> str:
+    """Table 3."""
     rows = []
     for names, figures in published.CHUNK_LEFT_OUT.items():
         features = [name for name in material.mitsumori.classification if name not in names.split()]
-        model = _fit(replace(material.mitsumori, classification=features), material.gold("train"))
+        model = material.model(replace(material.mitsumori, classification=features), "train")
         rows.append(
             [f"All but `{names}`", *prf(_score(model, material.parsed("dev")).overall, figures)]
         )
@@ -65,10 +59,11 @@ def left_out_features(material: Material) -> str:
 
 
 def wall_street_journal(material: Material) -> str:
+    """Both recipes on a part of the papers' own corpus."""
     recipes = {"Pradhan et al.": material.pradhan, "Mitsumori et al.": material.mitsumori}
     rows = []
     for name, recipe in recipes.items():
-        model = _fit(recipe, material.gold("wsj_train"))
+        model = material.model(recipe, "wsj_train")
         rows.append([name, *prf(_score(model, material.gold("wsj_test")).overall)])
     train, test = (
         sum(len(sentence.propositions) for sentence in material.gold(name))
@@ -76,10 +71,6 @@ def wall_street_journal(material: Material) -> str:
     )
     note = f"Gold trees; {train:,} predicates for training and {test:,} for testing."
     return table("Both tasks, all arguments", "Recipe, P, R, F1", rows, note)
-
-
-def _fit(recipe: Recipe, sentences: list[Sentence]) -> SrlModel:
-    return train_model(sentences, recipe, read_parser_folder(BUNDLED / "parser"))
 
 
 def _score(model: SrlModel, sentences: list[Sentence]) -> Scores:

@@ -2,34 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from ..features import extract
-from ..labeling.constituent_labeler import ConstituentLabeler
-from ..model.training import untrained_model
 from ..scoring import Counts
-from ..syntax.parser import read_parser_folder
-from ..util.bundled import BUNDLED
 from ..util.progress import progress
 from . import published
 from .markdown import beside, prf, significant, table
 from .material import Material
-from .tasks import CLASSES, Bench, Split, both_tasks
+from .tasks import CLASSES, Bench, Split, System
 
 BASELINE = "predicate path phrase_type position voice head_word subcategorization".split()
-_TITLES = {
-    1: "the baseline features, gold trees",
-    6: "the best system, gold trees",
-    7: "the best system, predicted trees",
-    15: "the best system out of domain, predicted trees",
-}
+_ADDED_FEATURES_HEADER = "Features, Class. accuracy, Id. P, Id. R, Id. F1"
+_SYMBOL_BITS = np.uint64(32)
 
 
 class PradhanTables:
-    """Each public method gives one or more tables as Markdown."""
+    """Each public method gives one or more tables as Markdown. They share what they fit."""
 
     def __init__(self, material: Material) -> None:
         self.material = material
@@ -37,113 +29,105 @@ class PradhanTables:
 
     @cached_property
     def bench(self) -> Bench:
-        train = self.material.gold("train")
-        return Bench(
-            untrained_model(train, self.recipe, read_parser_folder(BUNDLED / "parser")), train
-        )
+        """The training set."""
+        return Bench(self.material.groundwork("train"))
 
     @cached_property
     def test(self) -> Split:
+        """The test set, on gold trees."""
         return self.bench.split(self.material.gold("test"))
 
     @cached_property
-    def oracle_test(self) -> Split:
+    def _oracle_test(self) -> Split:
         return self.bench.split(self.material.gold("test"), oracle_senses=True)
 
     @cached_property
-    def parsed_tests(self) -> dict[int, Split]:
-        names = {7: "test", 15: "other"}
-        return {
-            number: self.bench.split(self.material.parsed(name))
-            for number, name in names.items()
-            if name in self.material.paths
-        }
+    def _out_of_domain(self) -> Split | None:
+        if "other" not in self.material.corpora:
+            return None
+        return self.bench.split(self.material.parsed("other"))
+
+    @cached_property
+    def _baseline(self) -> System:
+        return System(self.bench, BASELINE)
+
+    @cached_property
+    def _baseline_found(self) -> Counts:
+        return self._baseline.identification(self.test)
+
+    @cached_property
+    def _baseline_labeled(self) -> Counts:
+        return self._baseline.classification(self.test)
+
+    @cached_property
+    def _best(self) -> System:
+        return System(self.bench, self.recipe.classification, self.recipe.identification)
 
     def baseline(self) -> str:
-        system = self.bench.system(BASELINE, BASELINE)
-        scores = {name: both_tasks(system, self.test, name) for name in published.OVERLAPS}
-        rows = [
-            [
-                f"`{name}`",
-                *prf(scores[name], figures, significant(scores[name], scores["independent"])),
-            ]
-            for name, figures in published.OVERLAPS.items()
-        ]
-        overlaps = table("Table 2: disallowing overlaps", "Decoder, P, R, F1", rows)
-        return "\n\n".join([*self._three_tasks(system, "independent", {1: self.test}), overlaps])
+        """Tables 1 and 2."""
+        tasks = _three_tasks(published.BASELINE, self._baseline, self.test, "independent")
+        title = "Table 2: disallowing overlaps"
+        return f"{tasks}\n\n{self._decoders(title, self._baseline, published.OVERLAPS, 'All')}"
 
     def added_features(self) -> str:
-        rows: list[list[str]] = []
-        first: dict[str, Counts] = {}
+        """Table 4."""
+        rows = []
         for added, accuracy, figures in progress(published.ADDED_FEATURES, "Table 4"):
-            features = [*BASELINE, *added.split()]
-            tests = {"": self.test}
+            name = f"+ `{added}`" if added else "Baseline"
+            system = System(self.bench, [*BASELINE, *added.split()]) if added else self._baseline
             if added == "sense":
-                tests = {", oracle": self.oracle_test, ", predicted": self.test}
-            splits = list(tests.values())
-            labeled = self.bench.classification(features, splits)
-            found = self.bench.identification(features, splits) if figures else []
-            first = first or {"labeled": labeled[0], "found": found[0]}
-            for place, kind in enumerate(tests):
-                star = significant(labeled[place], first["labeled"])
-                row = [f"+ `{added}`{kind}" if added else "Baseline"]
-                row.append(beside(labeled[place].p, None if place else accuracy, star))
-                if figures:
-                    star = significant(found[place], first["found"])
-                    row += prf(found[place], () if place else figures, star)
-                rows.append(row + [""] * (5 - len(row)))
-        header = "Features, Class. accuracy, Id. P, Id. R, Id. F1"
-        return table("Table 4: each feature added to the baseline", header, rows)
+                oracle = self._gains(system, self._oracle_test, accuracy, figures)
+                rows.append([f"{name}, oracle", *oracle])
+                rows.append([f"{name}, predicted", *self._gains(system, self.test, None, ())])
+            else:
+                rows.append([name, *self._gains(system, self.test, accuracy, figures)])
+        return table("Table 4: each feature added to the baseline", _ADDED_FEATURES_HEADER, rows)
 
-    def best_system(self) -> str:
-        system = self.bench.system(self.recipe.identification, self.recipe.classification)
-        core = {
-            name: both_tasks(system, self.test, name, CLASSES["Core"])
-            for name in published.SEQUENCES
-        }
-        rows = [
-            [f"`{name}`", *prf(core[name], figures, significant(core[name], core["no_overlaps"]))]
-            for name, figures in published.SEQUENCES.items()
-        ]
-        sequences = table("Table 5: sequence models, core arguments", "Decoder, P, R, F1", rows)
-        others = {
-            "Gold trees and oracle senses": self.oracle_test,
-            "The bundled parser's trees": self.bench.split(
-                self.material.parsed("test", bundled=True)
-            ),
-        }
+    def best_on_gold_trees(self) -> str:
+        """Tables 5 and 6."""
         decoder = self.recipe.decoder
-        rows = [[name, *prf(both_tasks(system, test, decoder))] for name, test in others.items()]
-        extra = table("The best system in two more settings", "Both tasks, P, R, F1", rows)
-        tasks = self._three_tasks(system, decoder, {6: self.test, **self.parsed_tests})
-        return "\n\n".join([sequences, *tasks, extra])
+        title = "Table 5: sequence models, core arguments"
+        oracle = ["Gold trees", *prf(self._best.both_tasks(self._oracle_test, decoder))]
+        return "\n\n".join(
+            [
+                self._decoders(title, self._best, published.SEQUENCES, "Core"),
+                _three_tasks(published.GOLD_TREES, self._best, self.test, decoder),
+                table("The best system with oracle senses", "Both tasks, P, R, F1", [oracle]),
+            ]
+        )
+
+    def best_on_predicted_trees(self) -> str:
+        """Tables 7 and 15."""
+        tests = [(published.PREDICTED_TREES, self.bench.split(self.material.parsed("test")))]
+        if self._out_of_domain:
+            tests.append((published.OUT_OF_DOMAIN, self._out_of_domain))
+        return "\n\n".join(
+            _three_tasks(paper, self._best, test, self.recipe.decoder) for paper, test in tests
+        )
 
     def left_out_features(self) -> str:
+        """Tables 9 and 10."""
         choices = [
             (f"All but {name}", _without(self.recipe.classification, names), accuracy)
             for name, names, accuracy in published.LEFT_OUT
         ]
         choices += [(f"Only `{names}`", names.split(), a) for names, a in published.ALONE.items()]
         rows = [
-            [name, beside(self.bench.classification(features, [self.test])[0].p, accuracy)]
+            [name, beside(System(self.bench, features).classification(self.test).p, accuracy)]
             for name, features, accuracy in progress(choices, "Table 9")
         ]
         note = "Table 6 has the figure for all features."
         labeling = table("Table 9: features in classification", "Features, Accuracy", rows, note)
         rows = []
         for name, names, figures in published.LEFT_OUT_OF_IDENTIFICATION:
-            features = _without(self.recipe.identification, names)
-            rows.append(
-                [
-                    f"All but {name}",
-                    *prf(self.bench.identification(features, [self.test])[0], figures),
-                ]
-            )
+            system = System(self.bench, _without(self.recipe.identification, names))
+            rows.append([f"All but {name}", *prf(system.identification(self.test), figures)])
         finding = table("Table 10: features in identification", "Features, P, R, F1", rows, note)
         return f"{labeling}\n\n{finding}"
 
     def coverage(self) -> str:
-        tests = [self.test, *([self.parsed_tests[15]] if 15 in self.parsed_tests else [])]
+        """Tables 16 and 17."""
+        tests = [self.test, self._out_of_domain] if self._out_of_domain else [self.test]
         rows = []
         for names, figures in published.COVERAGE.items():
             values, is_argument = _values(names.split(), self.bench.train)
@@ -160,23 +144,42 @@ class PradhanTables:
             "Tables 16 and 17: feature coverage", ", ".join(header[: len(tests)]), rows, note
         )
 
-    def _three_tasks(
-        self, system: ConstituentLabeler, decoder: str, tests: dict[int, Split]
+    def _decoders(
+        self, title: str, system: System, paper: Mapping[str, published.Triple], arguments: str
+    ) -> str:
+        scores = {name: system.both_tasks(self.test, name, CLASSES[arguments]) for name in paper}
+        first = next(iter(scores.values()))
+        rows = [
+            [f"`{name}`", *prf(counts, paper[name], significant(counts, first))]
+            for name, counts in scores.items()
+        ]
+        return table(title, "Decoder, P, R, F1", rows)
+
+    def _gains(
+        self, system: System, test: Split, accuracy: float | None, figures: Sequence[float] | None
     ) -> list[str]:
-        rows: dict[int, list[list[str]]] = {number: [] for number in tests}
-        splits = list(tests.values())
-        for name, keep in CLASSES.items():
-            found = self.bench.identification(system.recipe.identification, splits, keep)
-            labeled = self.bench.classification(system.recipe.classification, splits, keep)
-            for place, (number, test) in enumerate(tests.items()):
-                finding, accuracy, both = published.THREE_TASKS[number][name]
-                rows[number] += [
-                    [f"{name}: identification", *prf(found[place], finding), ""],
-                    [f"{name}: classification", "", "", "", beside(labeled[place].p, accuracy)],
-                    [f"{name}: both", *prf(both_tasks(system, test, decoder, keep), both), ""],
-                ]
-        header = "Arguments and task, P, R, F1, Accuracy"
-        return [table(f"Table {n}: {_TITLES[n]}", header, lines) for n, lines in rows.items()]
+        """A row of table 4. `figures` is None for a feature that only classification uses."""
+        labeled = system.classification(test)
+        star = significant(labeled, self._baseline_labeled)
+        cell = beside(labeled.p, accuracy, star)
+        if figures is None:
+            return [cell, "", "", ""]
+        found = system.identification(test)
+        star = significant(found, self._baseline_found)
+        return [cell, *prf(found, figures, star)]
+
+
+def _three_tasks(paper: published.ThreeTasks, system: System, test: Split, decoder: str) -> str:
+    rows = []
+    for name, keep in CLASSES.items():
+        finding, accuracy, both = paper.by_class[name]
+        labeled = system.classification(test, keep)
+        rows += [
+            [f"{name}: identification", *prf(system.identification(test, keep), finding), ""],
+            [f"{name}: classification", "", "", "", beside(labeled.p, accuracy)],
+            [f"{name}: both", *prf(system.both_tasks(test, decoder, keep), both), ""],
+        ]
+    return table(paper.title, "Arguments and task, P, R, F1, Accuracy", rows)
 
 
 def _without(features: Sequence[str], names: str) -> list[str]:
@@ -186,5 +189,5 @@ def _without(features: Sequence[str], names: str) -> list[str]:
 def _values(features: Sequence[str], split: Split) -> tuple[np.ndarray, np.ndarray]:
     """The first and last of one or two features as one number a node, and which are arguments."""
     symbols = np.concatenate([extract(features, batch).symbols for batch in split.batches])
-    values = (symbols[:, 0].astype(np.uint64) << np.uint64(32)) | symbols[:, -1]
+    values = (symbols[:, 0].astype(np.uint64) << _SYMBOL_BITS) | symbols[:, -1]
     return values, np.concatenate(split.arguments(bool))

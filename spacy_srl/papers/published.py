@@ -2,27 +2,48 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 Triple = tuple[float, float, float]
 
-# Pradhan et al. (2004). For all and for core arguments: identification, classification, both.
-THREE_TASKS: dict[int, dict[str, tuple[Triple, float, Triple]]] = {
-    1: {
+
+class ThreeTasks(NamedTuple):
+    """A table of identification, classification and both, for all and for core arguments."""
+
+    title: str
+    by_class: dict[str, tuple[Triple, float, Triple]]
+
+
+# Pradhan et al. (2004).
+BASELINE = ThreeTasks(
+    "Table 1: the baseline features, gold trees",
+    {
         "All": ((90.9, 89.8, 90.4), 87.9, (83.3, 78.5, 80.8)),
         "Core": ((94.7, 90.1, 92.3), 91.4, (88.4, 84.1, 86.2)),
     },
-    6: {
+)
+GOLD_TREES = ThreeTasks(
+    "Table 6: the best system, gold trees",
+    {
         "All": ((95.2, 92.5, 93.8), 91.0, (88.9, 84.6, 86.7)),
         "Core": ((96.2, 93.0, 94.6), 93.9, (90.5, 87.4, 88.9)),
     },
-    7: {
+)
+PREDICTED_TREES = ThreeTasks(
+    "Table 7: the best system, predicted trees",
+    {
         "All": ((89.3, 82.9, 86.0), 90.0, (84.0, 75.3, 79.4)),
         "Core": ((92.0, 83.3, 87.4), 90.5, (86.4, 78.4, 82.2)),
     },
-    15: {
+)
+OUT_OF_DOMAIN = ThreeTasks(
+    "Table 15: the best system out of domain, predicted trees",
+    {
         "All": ((75.8, 71.4, 73.5), 83.8, (65.2, 61.5, 63.3)),
         "Core": ((88.4, 74.4, 80.8), 84.0, (75.2, 63.3, 68.7)),
     },
-}
+)
+# Table 2, by decoder.
 OVERLAPS = {"independent": (83.3, 78.5, 80.8), "no_overlaps": (85.4, 78.1, 81.6)}
 # Table 4: the features added, classification accuracy, and identification.
 ADDED_FEATURES: list[tuple[str, float, Triple | None]] = [
@@ -53,6 +74,7 @@ ADDED_FEATURES: list[tuple[str, float, Triple | None]] = [
     ("temporal_cue_words", 88.6, None),
     ("dynamic_class_context", 88.4, None),
 ]
+# Table 5, by decoder.
 SEQUENCES = {
     "no_overlaps": (90.0, 86.1, 88.0),
     "sequence": (90.8, 86.3, 88.5),
@@ -77,7 +99,9 @@ LEFT_OUT = [
         75.1,
     ),
 ]
+# Table 9: the only features, and classification accuracy.
 ALONE = {"path predicate": 74.4, "path phrase_type": 47.2, "head_word": 37.7, "path": 28.0}
+# Table 10.
 LEFT_OUT_OF_IDENTIFICATION = [
     ("head word", "head_word", (95.1, 92.3, 93.7)),
     ("predicate", _PREDICATE, (94.5, 91.9, 93.2)),
