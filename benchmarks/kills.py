@@ -20,7 +20,7 @@ from pathlib import Path
 from .measuring import COMMAND
 
 SAMPLE = Path(__file__).parents[1] / "assets" / "sample"
-TEXTS = 300
+TEXTS = 100
 FRAME_FILES = 300
 # Each writes to `out`, from `in`. It is run on old inputs, then killed while it runs on new ones.
 COMMANDS = (
@@ -136,6 +136,8 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    # In a shell's background job SIGINT is ignored, and the commands would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     rng = random.Random(options.seed)
     outcomes: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
