@@ -104,6 +104,7 @@ def _join(embedding: _Embedding) -> None:
     others = [each for each in above.parts if each is not part and each.role.start not in taken]
     clause.parts = sorted(clause.parts + others, key=lambda each: each.role.start)
     clause.frames += above.frames
+    clause.negation = sorted({*above.negation, *clause.negation})
     clause.form, clause.lacks_be = above.form, above.lacks_be
     clause.is_asserted, clause.source = above.is_asserted, above.source
     above.is_absorbed = True
@@ -130,7 +131,7 @@ def _subordinate(embedding: _Embedding) -> None:
         clause.is_asserted = False
     elif not part.is_core:
         part.stands_alone = clause.is_asserted and clause.subject is not None
-    elif clause.form is not Form.FINITE or frame.is_negated:
+    elif clause.form is not Form.FINITE or above.negation:
         clause.is_asserted = False
     elif frame.lemma in _REPORTING:
         clause.source = above

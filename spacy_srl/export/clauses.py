@@ -9,6 +9,7 @@ from enum import Enum
 from ..frames import Frame
 from ..frames.events import LIGHT_VERB, TRUE_PREDICATE, light_verb_pairs, with_roles_of
 from ..frames.guesses import Syntax
+from ..frames.negation import find_negation
 from ..frames.phrases import Stretch
 from ..frames.words import NOT, plain
 from ..labels import join_continuations
@@ -56,6 +57,7 @@ class Clause:
     # Token positions, in text order.
     relation: list[int]
     parts: list[Part]
+    negation: list[Stretch]
     form: Form
     # Whether it is a bare passive, as in "a house built by Ann".
     lacks_be: bool
@@ -105,6 +107,7 @@ def _clause(frames: list[Frame], proposition: Proposition) -> Clause:
     auxiliaries = [word for i in relation if (word := plain(doc[i])) not in NOT]
     is_passive = tag == "VBN" and not (auxiliaries and auxiliaries[-1] in _PERFECT)
     form = _form(tag, auxiliaries)
+    negation = find_negation(doc, proposition, relation)
     relation += (verb, *proposition.particles)
     parts = []
     for label, pieces in join_continuations(proposition.roles):
@@ -125,7 +128,8 @@ def _clause(frames: list[Frame], proposition: Proposition) -> Clause:
     relation = sorted(set(relation))
     lacks_be = is_passive and not auxiliaries
     is_asserted = form is not Form.INFINITIVE and not syntax.in_question(verb)
-    return Clause(frames, syntax, verb, subject, relation, parts, form, lacks_be, is_asserted)
+    words = subject, relation, parts, negation
+    return Clause(frames, syntax, verb, *words, form, lacks_be, is_asserted)
 
 
 def _form(tag: str, auxiliaries: list[str]) -> Form:

@@ -72,10 +72,9 @@ def _from_clause(clause: Clause) -> Iterator[Statement]:
     parts = [p for p in clause.parts if not (p.stands_alone and p.label in _LOOSE)]
     if not parts and clause.form is Form.PARTICIPLE:
         return
-    relation, objects, score = runs(clause.relation), _NO_OBJECT, subject.score
-    # "In no event" denies the verb, and would make a misleading object.
-    options = [p for p in parts if p.role.start > clause.verb or not _is_denial(clause, p)]
-    if chosen := _object_among(options, clause.verb):
+    words, parts = _with_denials(clause, parts) if clause.negation else (clause.relation, parts)
+    relation, objects, score = runs(words), _NO_OBJECT, subject.score
+    if chosen := _object_among(parts, clause.verb):
         parts.remove(chosen)
         score *= chosen.score
         start = syntax.object_start(chosen.role) if len(chosen.stretches) == 1 else -1
@@ -91,9 +90,16 @@ def _from_clause(clause: Clause) -> Iterator[Statement]:
         yield Statement(one, implied, relation, other, rest, score, clause)
 
 
-def _is_denial(clause: Clause, part: Part) -> bool:
-    role = part.role
-    return role.object_start != -1 and clause.syntax.doc[role.object_start].lower_ == "no"
+def _with_denials(clause: Clause, parts: list[Part]) -> tuple[list[int], list[Part]]:
+    """A denial that is in no core argument joins the relation, which is false without it."""
+    core = [part for part in (clause.subject, *parts) if part and part.is_core]
+    relation = set(clause.relation)
+    for start, end in clause.negation:
+        if not any(part.role.start <= start < part.role.end for part in core):
+            holder = next((part for part in parts if part.role.start == start), None)
+            relation.update(range(start, holder.role.end if holder else end))
+            parts = [part for part in parts if part is not holder]
+    return sorted(relation), parts
 
 
 def _is_joint(clause: Clause) -> bool:

@@ -74,7 +74,7 @@ class DocExport(NamedTuple):
             least = min([argument.score for argument in arguments], default=None)
             if least is None or least >= self.keep.min_score:
                 cells = self._predicate_cells(frame) | self._role_cells(arguments, heads)
-                cells |= {"negation": self.data.negation([frame]), "min_score": least}
+                cells |= {"negation": self.data.negation(frame), "min_score": least}
                 yield {column: cells.get(column) for column in FRAME_COLUMNS}
 
     def triples(self) -> Iterator[Row]:
@@ -141,7 +141,7 @@ class DocExport(NamedTuple):
             *(self.name, data.sentence_index(statement.position)),
             *(words(subject), f"{implied} {words(relation)}".strip().lower(), words(object_)),
             [words(each) for each in rest],
-            clause and data.negation(clause.frames),
+            clause and data.listed(clause.negation),
             *(context, round(score, 4)),
             *((clause.event.roleset, clause.event.lemma) if clause else (None, "be")),
             *(*self._offsets(subject), *self._offsets(relation), *self._offsets(object_)),

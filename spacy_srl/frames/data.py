@@ -89,7 +89,7 @@ class FrameData:
             "lemma": frame.lemma,
             "description": self._name(describe_roleset, frame.roleset),
             "pos": frame.pos,
-            "negation": self.negation([frame]),
+            "negation": self.negation(frame),
             **self.place(predicate, predicate + 1),
             "particles": [self.place(i, i + 1) for i in frame.proposition.particles],
             "sentence": self.text(start, end).rstrip(),
@@ -122,9 +122,12 @@ class FrameData:
         """What `Argument.text` gives."""
         return " ".join([self.text(piece.start, piece.end) for piece in argument.pieces])
 
-    def negation(self, frames: Iterable[Frame]) -> str | None:
-        """The words that deny any of the frames."""
-        stretches = sorted({(span.start, span.end) for frame in frames for span in frame.negation})
+    def negation(self, frame: Frame) -> str | None:
+        """The text of `Frame.negation`."""
+        return self.listed([(span.start, span.end) for span in frame.negation])
+
+    def listed(self, stretches: Iterable[tuple[int, int]]) -> str | None:
+        """The texts of some stretches in one cell."""
         return "; ".join([self.text(*stretch) for stretch in stretches]) or None
 
     def sentence_of(self, frame: Frame) -> tuple[int, int]:

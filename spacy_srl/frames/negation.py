@@ -5,7 +5,6 @@ from __future__ import annotations
 from spacy.tokens import Doc
 
 from ..records import CORE, Proposition, Role
-from .guesses import Syntax
 from .phrases import Stretch
 from .words import AUXILIARIES, MODALS, NOT, plain
 
@@ -27,10 +26,8 @@ _DENYING_NOUNS = frozenset(
 _VERBS_THAT_INVERT = AUXILIARIES | MODALS
 
 
-def find_negation(doc: Doc, proposition: Proposition, syntax: Syntax) -> list[Stretch]:
-    """The words that deny a proposition, in text order."""
-    is_verb = proposition.tag[:2] in ("VB", "")
-    verb_group = syntax.verb_group(proposition) if is_verb else []
+def find_negation(doc: Doc, proposition: Proposition, verb_group: list[int]) -> list[Stretch]:
+    """The words that deny a proposition, given those that stand above its verb."""
     found = []
     for role in proposition.roles:
         if role.label == "ARGM-NEG":
@@ -43,7 +40,11 @@ def find_negation(doc: Doc, proposition: Proposition, syntax: Syntax) -> list[St
     # The labeler may leave out a "not" that two verbs share, and takes "nor" for a conjunction.
     found = [(i, i + 1) for i in verb_group if plain(doc[i]) in NOT and not _affirms(doc, i)]
     opening = min([proposition.predicate, *verb_group])
-    if is_verb and opening and doc[opening - 1].lower_ in ("neither", "nor"):
+    if (
+        proposition.tag[:2] in ("VB", "")
+        and opening
+        and doc[opening - 1].lower_ in ("neither", "nor")
+    ):
         found.insert(0, (opening - 1, opening))
     return found
 

@@ -24,6 +24,7 @@ _SEPARATORS = _CONJUNCTIONS | {",", ":"}
 _CORRELATIVES = frozenset({"both", "either", "neither"})
 _QUANTIFIER_TAGS = frozenset({"CD", "DT", "JJ", "JJR", "JJS", "PDT", "RB", "RBR", "RBS"})
 _HOLDS_AUXILIARIES = frozenset({"VP", "SQ", "SINV"})
+_NEED_AUXILIARY = ("VB", "VBG", "VBN")
 _OPENS_ASIDE = frozenset({",", ":", "PRN", "-LRB-"})
 _NAME_TAGS = frozenset({"NNP", "NNPS", "CD", ",", "."})
 
@@ -222,6 +223,9 @@ class Phrases(PackedTree):
                 found.append(self.places[self.starts[above] - 1])
                 above = self.leaf(self.starts[above] - 1)
             elif labels[above] not in _HOLDS_AUXILIARIES:
+                # The parser doesn't always mark an inverted clause as one.
+                if labels[above] == "S" and not found and proposition.tag in _NEED_AUXILIARY:
+                    found = self._auxiliaries_before(node, above)
                 return sorted(found)
             elif above + 1 != node:
                 found += self._auxiliaries_before(node, above)

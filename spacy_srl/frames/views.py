@@ -249,7 +249,8 @@ class Frame:
     @property
     def negation(self) -> list[Span]:
         """The words that deny the frame: "not", "Nobody", "In no event", but not "not only"."""
-        stretches = find_negation(self.doc, self.proposition, self.syntax)
+        verb_group = self.syntax.verb_group(self.proposition) if self.pos in ("verb", None) else []
+        stretches = find_negation(self.doc, self.proposition, verb_group)
         return [self.doc[start:end] for start, end in stretches]
 
     @property
