@@ -101,11 +101,13 @@ class FrameData:
         """What `Argument.to_dict` gives."""
         roleset, label = argument.frame.roleset, argument.label
         places = [self.place(piece.start, piece.end) for piece in argument.pieces]
-        after, after_head, antecedent = argument.object, argument.object_head, argument.antecedent
+        after, antecedent = argument.object, argument.antecedent
+        after_head = None if after is None else argument.object_head
+        description, verbnet = self._name(_role_names, roleset, label)
         return {
             "label": label,
-            "description": self._name(describe_role, roleset, label),
-            "verbnet": self._name(verbnet_role, roleset, label),
+            "description": description,
+            "verbnet": verbnet,
             "text": self.argument_text(argument),
             "score": argument.score,
             "start_char": places[0]["start_char"],
@@ -142,9 +144,13 @@ class FrameData:
             return max(first - RUN_MARGIN, start), min(last + 1 + RUN_MARGIN, end)
         return start, end
 
-    def _name(self, *call: Any) -> str | None:
+    def _name(self, *call: Any) -> Any:
         """The result of a function and its arguments, which looks at the disk each time."""
         if call not in self._names:
-            function: Callable[..., str | None] = call[0]
+            function: Callable[..., Any] = call[0]
             self._names[call] = function(*call[1:])
         return self._names[call]
+
+
+def _role_names(roleset: str, label: str) -> tuple[str, str | None]:
+    return describe_role(roleset, label), verbnet_role(roleset, label)

@@ -102,7 +102,7 @@ class Phrases(PackedTree):
 
     def content_heads(self, role: Role) -> list[int]:
         """The word that carries a role's meaning or, in a coordination, one for each conjunct."""
-        nodes = self.cover(role.start, role.end)
+        nodes = self.cover(role.start, role.end) if role.end - role.start > 1 else []
         words = self._heads_among(nodes) if nodes else []
         return [self.places[word] for word in words] or [role.start]
 

@@ -78,7 +78,9 @@ class Argument:
     @property
     def content_head(self) -> Token:
         """The word that carries the meaning: "Ann" in "by Ann", and "left" in "that he left"."""
-        return self.content_heads[0]
+        if len(self.pieces) > 1:
+            return self.content_heads[0]
+        return self.frame.doc[self.frame.syntax.content_heads(self.pieces[0])[0]]
 
     @property
     def content_heads(self) -> list[Token]:
