@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pytest
 import spacy
+from helpers import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.language import Language
@@ -10,7 +11,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_srl.errors import SrlError
 from spacy_srl.frames import load_propositions, store_propositions
-from spacy_srl.records import Proposition, Role
+from spacy_srl.records import Parse, Proposition, Role
 
 NLP = spacy.blank("en")
 OFFER = "The old man turned the offer down in early May."
@@ -52,6 +53,8 @@ def labeled_docs(draw):
     propositions = []
     for sentence in doc.sents:
         position = st.integers(sentence.start, sentence.end - 1)
+        places = tuple(sorted(draw(st.lists(position, min_size=1))))
+        parse = draw(st.sampled_from([None, Parse(b"tree", places)]))
         for predicate in sorted(draw(st.lists(position, max_size=3))):
             roles = []
             for first, last in map(
@@ -62,7 +65,8 @@ def labeled_docs(draw):
                 roles.append(Role(f"ARG{len(roles)}", first, last + 1, score, *heads))
             particles = tuple(draw(st.lists(position, max_size=1)))
             roleset = f"word.{len(propositions)}"
-            propositions.append(Proposition(predicate, roleset, tuple(roles), particles, "VB"))
+            details = particles, "VB", "word", parse
+            propositions.append(Proposition(predicate, roleset, tuple(roles), *details))
     store_propositions(doc, propositions)
     return doc, propositions
 
@@ -205,7 +209,9 @@ def test_numpy_scalars_are_stored_as_plain_values(doc):
         Proposition(0, "x.01", (Role("ARG0", 2, 12),)),
     ],
 )
-def test_bad_positions_are_refused_and_old_frames_stay(doc, bad):
+@pytest.mark.parametrize("parse", [None, Parse(b"tree", tuple(range(11)))])
+def test_bad_positions_are_refused_and_old_frames_stay(doc, bad, parse):
+    bad = bad._replace(parse=parse)
     with pytest.raises(SrlError, match="outside the Doc|covers no tokens"):
         store_propositions(doc, [bad])
     assert load_propositions(doc) == [TURNED]
@@ -221,3 +227,23 @@ def test_empty_doc():
     doc = NLP("")
     store_propositions(doc, [])
     assert doc._.srl == []
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_frames_open_whole(version):
+    path = ROOT / "tests" / "stored" / f"frames-{version}.spacy"
+    (stored,) = DocBin().from_disk(path).get_docs(NLP.vocab)
+    for doc in stored, Doc.from_docs([s.as_doc(copy_user_data=True) for s in stored.sents]):
+        assert shown(doc) == [
+            "buy.01('bought', ARG0='Ann', ARG1='leeks, beans and red onions')",
+            "have.01('has')",
+            "turn_down.05('turned down', ARG0='Tom', ARGM-NEG='not', ARG1='them')",
+        ]
+        bought, _, turned = doc._.srl
+        assert [head.text for head in bought.get("ARG1").content_heads] == [
+            "leeks",
+            "beans",
+            "onions",
+        ]
+        assert (turned.lemma, turned.verb_group) == ("turn_down", "has not turned down")
+        assert (bought.proposition.parse is not None) == (version == 2)

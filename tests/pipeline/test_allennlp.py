@@ -49,3 +49,28 @@ def test_wrong_inputs_are_named(predictor):
         predictor.predict_json({"text": SENTENCE})
     with pytest.raises(SrlError, match="list of strings"):
         predictor.predict_tokenized(SENTENCE)
+
+
+def test_a_light_verb_has_its_nouns_agent(predictor):
+    (verb,) = predictor.predict("The board made a decision.")["verbs"]
+    assert verb["description"].startswith("[ARG0: The board] [V: made]")
+
+
+def test_a_published_models_address_gives_the_bundled_one(predictor):
+    address = "https://example.invalid/openie-model.2020.03.26.tar.gz"
+    with pytest.warns(UserWarning, match="bundled model in place of openie-model"):
+        other = Predictor.from_path(address, cuda_device=-1, overrides={"model.dropout": 0})
+    assert other.predict_batch_json([{"sentence": SENTENCE}]) == [predictor.predict(SENTENCE)]
+
+
+def test_make_srl_string():
+    tags = ["B-ARG0", "I-ARG0", "B-V", "O", "B-ARG1", "I-ARG1"]
+    assert Predictor.make_srl_string("abcdef", tags) == "[ARG0: a b] [V: c] d [ARG1: e f]"
+
+
+def test_a_whole_document_is_refused(predictor):
+    for text in (SENTENCE * 10_000, "go " * 5_001):
+        with pytest.raises(SrlError, match=r"at most .* nlp\(text\)"):
+            predictor.predict(text)
+    with pytest.raises(SrlError, match="5,001 words"):
+        predictor.predict_tokenized(["go"] * 5_001)

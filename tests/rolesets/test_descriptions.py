@@ -200,3 +200,16 @@ def test_published_frame_files(corpora):
     assert verbnet_role("give.01", "ARG2") == "recipient"
     # One is in a file of another name, and one in a file that isn't well-formed.
     assert describe_roleset("like.01") and describe_roleset("check.01")
+
+
+def test_a_frame_has_its_verbnet_classes_and_framenet_frames(folder):
+    links = b"""<lexlinks><lexlink class="hurl-1" resource="VerbNet" version="verbnet3.3"/>
+    <lexlink class="hurl-1.2" resource="VerbNet" version="verbnet3.4"/>
+    <lexlink class="Hurling" resource="FrameNet" version="1.7"/></lexlinks></roleset>"""
+    doc = spacy.blank("en")("lob")
+    store_propositions(doc, [Proposition(0, "lob.01")])
+    (frame,) = doc._.srl
+    assert (frame.verbnet, frame.framenet) == ([], [])
+    (folder / "frames" / "lob.xml").write_bytes(LOB.replace(b"</roleset>", links, 1))
+    use_frame_files(folder)
+    assert (frame.verbnet, frame.framenet) == (["hurl-1.2"], ["Hurling"])
