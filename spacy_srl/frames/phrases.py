@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -186,7 +187,7 @@ class Phrases(PackedTree):
             return []
         labels = self.labels
         joints = [node for node in nodes[1:-1] if labels[node] in _CONJUNCTIONS]
-        if not joints or any(self.word(joint) == "&" for joint in joints):
+        if not joints or any(map(self._is_in_name, joints)):
             return []
         groups: list[list[int]] = [[]]
         for node in nodes:
@@ -197,11 +198,18 @@ class Phrases(PackedTree):
         groups = [group for group in groups if group]
         # What follows the last conjunct and a comma is said of them all.
         groups = groups[: sum(group[0] < joints[-1] for group in groups) + 1]
-        if len(groups) < 2:
+        edges = [self.stretch(group[0], group[-1]) for group in groups]
+        # A merged token can't be shared out.
+        if len(groups) < 2 or any(one[1] > other[0] for one, other in pairwise(edges)):
             return []
         if labels[groups[0][0]] == "DT" and self.word(groups[0][0]) in _CORRELATIVES:
             groups[0] = groups[0][1:] or groups[0]
         return [] if self._are_modifiers(groups) else groups
+
+    def _is_in_name(self, joint: int) -> bool:
+        """As "&" is, and an "and" that an entity recognizer has put inside a name."""
+        token = self.doc[self.places[self.heads[joint]]]
+        return token.text == "&" or token.ent_iob_ == "I"
 
     def _are_modifiers(self, groups: list[list[int]]) -> bool:
         """Whether the conjuncts only modify a last noun, as in "oil and gas prices"."""

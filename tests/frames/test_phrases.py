@@ -115,6 +115,13 @@ def test_the_tree_survives_a_docbin_a_join_and_a_merge():
     assert [head.text for head in frame.get("ARG1").content_heads][1:] == ["beans", "red onions"]
 
 
+def test_a_merged_coordination_is_one_conjunct():
+    doc = argument_of(VEGETABLES).frame.doc
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[2:7])
+    assert [span.text for span in doc._.srl[0].get("ARG1").conjuncts] == [doc[2:4].text]
+
+
 def test_words_need_not_be_adjacent_tokens():
     tree = clause(
         ANN, "(VP (MD shall) (RB not) (VP (VB sell) (NP (NNS pens) (CC or) (NNS ebooks))))"
