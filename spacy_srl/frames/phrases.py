@@ -56,21 +56,18 @@ class Phrases(PackedTree):
         """The tokens from one node to another."""
         places, word, end = self.places, self.starts[first], self.ends[last]
         start, stop = places[word], places[end - 1] + 1
-        # One word, such as "re-elected", may have several tokens.
-        if word and places[word - 1] < start - 1:
-            start = self._glued(start, places[word - 1], -1)
-        if end < len(places) and places[end] > stop:
-            stop = self._glued(stop - 1, places[end], 1) + 1
+        # One word, such as "re-elected", may have tokens on either side of its place.
+        previous = places[word - 1] if word else -1
+        while start - 2 > previous and self._is_hyphenated(start - 2):
+            start -= 2
+        following = places[end] if end < len(places) else len(self.doc)
+        while stop + 1 < following and self._is_hyphenated(stop - 1):
+            stop += 2
         return start, stop
 
-    def _glued(self, token: int, limit: int, step: int) -> int:
-        doc = self.doc
-        for other in range(token + step, limit, step):
-            if doc[min(other, other - step)].whitespace_ or doc[other].is_space:
-                break
-            if doc[other].is_alpha:
-                token = other
-        return token
+    def _is_hyphenated(self, token: int) -> bool:
+        """Whether a hyphen, with no spaces, joins a token to the next but one."""
+        return not self.doc[token].whitespace_ and self.doc[token + 1].text_with_ws == "-"
 
     def tag_at(self, token: int) -> str:
         """A token's Penn Treebank tag."""
@@ -99,7 +96,7 @@ class Phrases(PackedTree):
         if [self.labels[child] for child in children].count("PP") != 1:
             return -1
         inside = self.children(children[-1]) if self.labels[children[-1]] == "PP" else []
-        return self.places[self.starts[inside[1]]] if len(inside) == 2 else -1
+        return self.stretch(inside[1], inside[1])[0] if len(inside) == 2 else -1
 
     def content_heads(self, role: Role) -> list[int]:
         """The word that carries a role's meaning or, in a coordination, one for each conjunct."""

@@ -135,6 +135,17 @@ def test_words_need_not_be_adjacent_tokens():
     assert [span.text for span in frame.get("ARG1").conjuncts] == ["pens", "ebooks"]
 
 
+@pytest.mark.parametrize("places", [[0, 1, 2, 5, 6, 9], [0, 1, 4, 5, 8, 9]])
+def test_a_conjunct_has_all_the_tokens_of_its_words(places):
+    (stored,) = load_propositions(argument_of("(NP (NNS reruns) (CC and) (NNS coops))").frame.doc)
+    words = ["We", "saw", "re", "-", "runs", "and", "co", "-", "ops", "."]
+    doc = Doc(VOCAB, words, [word not in ("re", "co", "-") for word in words])
+    store_propositions(
+        doc, [stored.moved(places.__getitem__)._replace(roles=(Role("ARG1", 2, 9),))]
+    )
+    assert [span.text for span in doc._.srl[0].get("ARG1").conjuncts] == ["re-runs", "co-ops"]
+
+
 def test_a_predicate_of_several_tokens_keeps_its_spelling():
     doc = Doc(VOCAB, ["We", "re", "-", "elected", "her"], [True, False, False, True, False])
     store_propositions(doc, [Proposition(3, "reelect.01", (Role("ARG0", 0, 1),), (1, 2), "VBD")])
