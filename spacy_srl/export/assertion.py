@@ -24,6 +24,7 @@ _SUPPOSING = frozenset(
 )
 # With a verb that isn't in the past, these open a condition too: "when the buyer pays".
 _AWAITING = frozenset("when whenever once until till after before".split())
+_FOCUSING = frozenset("only even especially just except".split())
 _UNSPECIFIC = frozenset("no none nobody nothing any anyone anybody anything whoever".split())
 # "Is able to pay" is a chain too, with up to this many words between its verb groups.
 _LONGEST_LINK = 3
@@ -125,6 +126,7 @@ def _subordinate(embedding: _Embedding) -> None:
     part.is_clause = True
     clause.source = above.source
     opener = plain(frame.doc[start])
+    opener = plain(frame.doc[start + 1]) if opener in _FOCUSING and start < clause.verb else opener
     is_past = clause.form is Form.PARTICIPLE or clause.syntax.tag_at(clause.relation[0]) == "VBD"
     is_unreal = opener in _SUPPOSING or (opener in _AWAITING and not is_past)
     if is_unreal or not above.is_asserted:

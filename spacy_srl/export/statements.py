@@ -117,10 +117,16 @@ def _object_among(parts: list[Part], verb: int) -> Part | None:
         is_prepositional = part.role.object_start != -1
         is_direct = part.label in ("ARG1", TRUE_PREDICATE) and not is_prepositional
         follows = part.role.start > verb
-        is_setting = is_prepositional and not part.is_core
-        return part.label == TRUE_PREDICATE, is_direct, part.is_core, follows, is_setting
+        is_phrase = is_prepositional and not part.is_core
+        return part.label == TRUE_PREDICATE, is_direct, part.is_core, follows, is_phrase
 
-    return max(parts, key=rank, default=None)
+    return max([part for part in parts if _can_complete(part, verb)], key=rank, default=None)
+
+
+def _can_complete(part: Part, verb: int) -> bool:
+    """Of the modifiers before a verb, only a time or place with a preposition can: "In May"."""
+    is_setting = part.label in ("ARGM-TMP", "ARGM-LOC") and part.role.object_start != -1
+    return part.is_core or part.role.start > verb or is_setting
 
 
 def _from_appositions(syntax: Syntax) -> Iterator[Statement]:
@@ -130,21 +136,31 @@ def _from_appositions(syntax: Syntax) -> Iterator[Statement]:
         name, description = aside.host, _trimmed(syntax, *aside.renaming)
         if _is_name(syntax, description) and not _is_name(syntax, name):
             name, description = description, name
+        if not _is_name(syntax, name) and not _redescribes(syntax, name, description):
+            continue
         implied = "are" if _is_plural(syntax, [name]) else "is"
         for each in _split(syntax, *description):
             yield Statement([name], implied, [], each, [], APPOSITION_SCORE, None)
 
 
-def _head_tag(syntax: Syntax, stretch: Stretch) -> str:
-    return syntax.tag_at(syntax.content_heads(Role("", *stretch))[0])
+def _redescribes(syntax: Syntax, first: Stretch, second: Stretch) -> bool:
+    """Whether a common noun's apposition says something new, unlike a speaker's repeat or list."""
+    one, other = (syntax.doc[_head(syntax, each)].lower_ for each in (first, second))
+    opens_with_article = syntax.doc[second[0]].lower_ in ("a", "an", "the")
+    return one != other and (opens_with_article or syntax.tag_at(second[0]) in ("CD", "$"))
+
+
+def _head(syntax: Syntax, stretch: Stretch) -> int:
+    return syntax.content_heads(Role("", *stretch))[0]
 
 
 def _is_name(syntax: Syntax, stretch: Stretch) -> bool:
-    return _head_tag(syntax, stretch) in ("NNP", "NNPS")
+    return syntax.tag_at(_head(syntax, stretch)) in ("NNP", "NNPS")
 
 
 def _is_plural(syntax: Syntax, wording: Wording) -> bool:
-    return _head_tag(syntax, wording[0]) in ("NNS", "NNPS")
+    heads = syntax.content_heads(Role("", *wording[0]))
+    return len(heads) > 1 or syntax.tag_at(heads[0]) in ("NNS", "NNPS")
 
 
 def _whole(syntax: Syntax, part: Part) -> Wording:

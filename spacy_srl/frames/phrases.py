@@ -25,6 +25,7 @@ _SEPARATORS = _CONJUNCTIONS | {",", ":"}
 _CORRELATIVES = frozenset({"both", "either", "neither"})
 _QUANTIFIER_TAGS = frozenset({"CD", "DT", "JJ", "JJR", "JJS", "PDT", "RB", "RBR", "RBS"})
 _HOLDS_AUXILIARIES = frozenset({"VP", "SQ", "SINV"})
+_REMARKS = frozenset({"ADVP", "PP", "PRN", "SBAR", "VP"})
 _NEED_AUXILIARY = ("VB", "VBG", "VBN")
 _OPENS_ASIDE = frozenset({",", ":", "PRN", "-LRB-"})
 _NAME_TAGS = frozenset({"NNP", "NNPS", "CD", ",", "."})
@@ -195,6 +196,9 @@ class Phrases(PackedTree):
         groups = [group for group in groups if group]
         # What follows the last conjunct and a comma is said of them all.
         groups = groups[: sum(group[0] < joints[-1] for group in groups) + 1]
+        if groups and labels[groups[0][0]] == "NP":
+            # Between nouns, "including tax" is a remark, and no conjunct.
+            groups[1:-1] = [group for group in groups[1:-1] if labels[group[0]] not in _REMARKS]
         edges = [self.stretch(group[0], group[-1]) for group in groups]
         # A merged token can't be shared out.
         if len(groups) < 2 or any(one[1] > other[0] for one, other in pairwise(edges)):
@@ -211,7 +215,7 @@ class Phrases(PackedTree):
     def _are_modifiers(self, groups: list[list[int]]) -> bool:
         """Whether the conjuncts only modify a last noun, as in "oil and gas prices"."""
         first, last = [self.labels[node] for node in groups[0]], groups[-1]
-        if not self.labels[last[-1]].startswith("NN") or first[-1] in _OBJECTS:
+        if not self.labels[last[-1]].startswith("NN") or first[-1] in ("NP", "PP"):
             return False
         if not first[-1].startswith("NN"):
             return first[-1] != "PRP"
@@ -254,7 +258,9 @@ class Phrases(PackedTree):
                 break
             label = self.labels[child]
             is_auxiliary = label.startswith("VB") and is_phrase and self.word(child) in AUXILIARIES
-            if is_auxiliary or label in ("MD", "TO") or (label == "RB" and self.word(child) in NOT):
+            is_negation = label == "RB" and self.word(child) in NOT
+            joins_modals = label == "CC" and self.labels[child + 1] == "MD"
+            if is_auxiliary or is_negation or joins_modals or label in ("MD", "TO"):
                 found.append(self.places[self.starts[child]])
         return found
 

@@ -70,6 +70,7 @@ def test_a_bare_passive_gets_its_be():
     [
         (TOM, "(NP (DT the) (NN mayor))", ["Tom | is | the mayor"]),
         ("(NP (DT the) (NN mayor))", TOM, ["Tom | is | the mayor"]),
+        ("(NP (DT a) (NN plan))", "(NP (DT a) (JJ bold) (NN plan))", []),
         ("(NP (NNP Paris))", "(NP (NNP Texas))", []),
     ],
 )
