@@ -14,6 +14,3 @@ __all__ = [
     "to_span_group",
     "triples",
 ]
-
-# The name under which `batch` still imports it.
-Labeled = DocExport

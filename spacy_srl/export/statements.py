@@ -20,7 +20,7 @@ from .clauses import Clause, Form, Part
 # Stretches of tokens that are read as one phrase.
 Wording = list[Stretch]
 
-# The tree gives no probability. About this share of its appositions are real ones.
+# The tree gives no probability, so this just ranks appositions below most clauses.
 APPOSITION_SCORE = 0.7
 # Two long lists would give the product of their lengths. Past this, the subject stays whole.
 _MOST_PAIRS = 100
