@@ -59,6 +59,7 @@ class Trial:
             shutil.copytree(self.out, folder / "old")
             for path in [*sorted(folder.glob("old/*/part-*"))[::2], *folder.glob("old/*/_SUCCESS")]:
                 path.unlink()
+            self.writing_seconds /= 2
         self.old = _files(folder / "old")
         assert process.returncode == 0 and self.old and self.old != self.new, command
 

@@ -6,10 +6,10 @@ import ctypes
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from uuid import uuid4
 
 from ..errors import SrlError
 from .ownership import claim, foreign_files
@@ -110,12 +110,18 @@ def _scratch_folder(parent: Path) -> Iterator[Path]:
     from filelock import FileLock
 
     remove_leftovers(parent)
-    temporary = tempfile.TemporaryDirectory(
-        prefix=_SCRATCH_PREFIX, dir=parent, ignore_cleanup_errors=True
-    )
-    with temporary as scratch, FileLock(Path(scratch, _LOCK)):
-        Path(scratch, _DRAFTS).mkdir()
-        yield Path(scratch, _DRAFTS)
+    # Named before it is made, and removed twice, since Ctrl-C may come in the middle of either.
+    scratch = parent / f"{_SCRATCH_PREFIX}{uuid4().hex}"
+    try:
+        scratch.mkdir(mode=0o700)
+        with FileLock(scratch / _LOCK):
+            (scratch / _DRAFTS).mkdir()
+            yield scratch / _DRAFTS
+    finally:
+        try:
+            shutil.rmtree(scratch, ignore_errors=True)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _flush(path: Path) -> None:

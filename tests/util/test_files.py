@@ -125,6 +125,20 @@ run_app(app)
     assert os.listdir() == ["other"]
 
 
+def test_ctrl_c_while_the_old_folder_is_removed_leaves_no_draft(monkeypatch):
+    write_folder("out", a="1")
+
+    def interrupt(*_, **__):
+        monkeypatch.setattr(shutil, "rmtree", original)
+        raise KeyboardInterrupt
+
+    original = shutil.rmtree
+    monkeypatch.setattr(shutil, "rmtree", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_folder("out", a="2")
+    assert os.listdir() == ["out"] and contents("out") == {"a": "2"}
+
+
 def test_to_disk_replaces_only_a_model(tiny):
     shutil.copytree(STORED, "model")
     labeler_of(tiny).to_disk("model")
