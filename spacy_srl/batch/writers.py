@@ -6,7 +6,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
     from ..export import DocExport
-    from ..frames.filters import FilterOptions
 
 ENDING_OF_FORMAT = {
     "text": ".txt",
@@ -49,7 +48,7 @@ class Layout:
     format: str
     colour: bool = False
     uncertain_first: bool = False
-    filters: FilterOptions = field(default_factory=lambda: {})
+    filters: Mapping[str, Any] = field(default_factory=dict)
     fields: tuple[str, ...] = ()
 
     @property
