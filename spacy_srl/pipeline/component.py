@@ -6,7 +6,6 @@ Every spaCy pipeline imports this module, so the model's libraries load only whe
 # No postponed annotations: spaCy validates `initialize` against them, and can't resolve names.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
 from multiprocessing import parent_process
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,14 +16,17 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..doc.words import DocText
+from ..doc.marks import split_at_marks
 from ..errors import ModelError, SrlError
 from ..frames import store_propositions
 from ..model.windows import BATCH_WORDS
 from ..recipe import Recipe
 from ..records import Proposition, Sentence
+from ..text.settings import DEFAULT_SETTINGS, TextSettings
 from ..util.bundled import BUNDLED
 from ..util.cpus import allowed_cpus
+from .labeling import label_docs
+from .scorer import SCORER, score_examples
 
 if TYPE_CHECKING:
     from ..model.srl_model import SrlModel
@@ -33,18 +35,46 @@ if TYPE_CHECKING:
 @Language.factory(
     "srl_svm",
     assigns=["doc._.srl"],
-    default_config={"model": None, "threads": 1},
+    default_config={
+        "model": None,
+        "threads": 1,
+        "line_breaks": "auto",
+        "markdown": False,
+        "scorer": {"@scorers": SCORER},
+    },
     default_score_weights={"srl_f": 1.0, "srl_p": 0.0, "srl_r": 0.0, "srl_per_type": None},
 )
 def make_srl_svm(
-    nlp: Language, name: str, *, model: str | Path | None, threads: int
+    nlp: Language,
+    name: str,
+    *,
+    model: str | Path | None,
+    threads: int,
+    line_breaks: str,
+    markdown: bool,
+    scorer: Callable | None,
 ) -> "SemanticRoleLabeler":
+    """Build the component that puts each predicate's frame on `Doc._.srl`.
+
+    Args:
+        model: A model or pipeline folder, or None for the bundled model.
+        threads: How many threads run the parser. 0 takes every CPU that the process may use.
+        line_breaks: "split" makes every line one sentence, "ignore" reads a line break as a
+            space, and "auto" decides at each one.
+        markdown: The texts are known to be Markdown. Indented blocks are then code, and a token
+            that holds both text and marks is split.
+        scorer: Gives the scores of some Examples, for `spacy evaluate` and `spacy train`.
+    """
     if nlp.lang != "en":
         raise SrlError(f"srl_svm labels English only, and this pipeline's language is {nlp.lang!r}")
     # A saved pipeline's config still names the model that it was built from, which may be gone;
-    # from_disk is about to load its own copy. Only such a pipeline lists us in its meta by now.
+    # from_disk is about to load its own copy. Only such a pipeline lists us in its meta by now,
+    # and the public `nlp.meta` would first overwrite that list with the components built so far.
     is_saved = name in nlp._meta.get("components", ())
-    component = SemanticRoleLabeler(name, path=model, threads=threads)
+    settings = TextSettings(line_breaks, markdown)
+    component = SemanticRoleLabeler(
+        name, path=model, threads=threads, settings=settings, scorer=scorer
+    )
     if model is not None and not is_saved:
         component.from_disk(model)
     return component
@@ -58,31 +88,36 @@ def _bundled_model() -> "SrlModel":
 
 
 class SemanticRoleLabeler(Pipe):
-    """Puts each predicate's frame on `Doc._.srl`.
-
-    Args:
-        path: A model or pipeline folder, or None for the bundled model.
-        threads: How many threads run the parser. 0 takes every CPU that the process may use.
-    """
+    """Puts each predicate's frame on `Doc._.srl`. `make_srl_svm` explains the settings."""
 
     def __init__(
-        self, name: str = "srl_svm", *, path: str | Path | None = None, threads: int = 1
+        self,
+        name: str = "srl_svm",
+        *,
+        path: str | Path | None = None,
+        threads: int = 1,
+        settings: TextSettings = DEFAULT_SETTINGS,
+        scorer: Callable | None = score_examples,
     ) -> None:
         if threads < 0:
             raise SrlError(f"threads is {threads}; use a number from 1, or 0 for every CPU")
         self.name = name
         self.path = path
         self.threads = threads
+        self.settings = settings
+        self.scorer = scorer
         self._model: SrlModel | None = None
 
     @property
     def srl_model(self) -> "SrlModel":
+        """The model, which is loaded on first use."""
         if self._model is None and self.path is not None:
             self.from_disk(self.path)
         return self._model or _bundled_model()
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The role labels that the model can give."""
         # spaCy asks for the labels of a saved pipeline before it has loaded the weights.
         is_pending = self._model is None and self.path is not None
         return () if is_pending else tuple(self.srl_model.labels)
@@ -95,6 +130,7 @@ class SemanticRoleLabeler(Pipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        """Label Docs in batches. A batch that fails goes to the error handler, and is left out."""
         for docs in _batches(stream, batch_size):
             try:
                 self.set_annotations(docs, self.predict(docs))
@@ -114,15 +150,16 @@ class SemanticRoleLabeler(Pipe):
                 f"this model's feature {needing[0]} needs named entities, and no earlier component "
                 'set any: add srl_svm after "ner", as in en_core_web_sm'
             )
-        texts = [
-            DocText(doc, chosen, entities=bool(needing))
-            for doc, chosen in zip(docs, predicates or [()] * len(docs), strict=True)
-        ]
-        sentences = [sentence for text in texts for sentence in text.sentences]
-        found = iter(model.label(sentences, given=predicates is not None, threads=self._threads()))
-        return [text.on_tokens(list(islice(found, len(text.sentences)))) for text in texts]
+        # Given positions count the tokens that the Doc has now.
+        if self.settings.markdown and predicates is None:
+            for doc in docs:
+                split_at_marks(doc, self.settings)
+        return label_docs(
+            model, docs, predicates=predicates, settings=self.settings, threads=self._threads()
+        )
 
     def set_annotations(self, docs: Sequence[Doc], found: Sequence[list[Proposition]]) -> None:
+        """Replace each Doc's frames with what `predict` found."""
         for doc, propositions in zip(docs, found, strict=True):
             store_propositions(doc, propositions)
 
@@ -174,28 +211,27 @@ class SemanticRoleLabeler(Pipe):
         if held_out:
             calibrate(self._model, held_out)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        from .scorer import score_examples
-
-        return score_examples(examples)
-
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Write the model's folder."""
         from ..model.serialize import save_model
 
         save_model(self.srl_model, Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SemanticRoleLabeler":
+        """Load a model's folder, or the one in a saved pipeline."""
         from ..model.serialize import load_model
 
         self._model = load_model(Path(path).expanduser())
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """The model's files, packed together."""
         from ..model.serialize import to_files
 
         return srsly.msgpack_dumps(to_files(self.srl_model))
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "SemanticRoleLabeler":
+        """Load what `to_bytes` gave."""
         from ..model.serialize import from_files
 
         try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import spacy
 from confection import ConfigValidationError
@@ -27,8 +27,9 @@ def load_pipeline(model: Path | str | None = None) -> Language:
 
 
 def labeler_of(nlp: Language) -> SemanticRoleLabeler:
+    """The pipeline's last `srl_svm` component."""
     found = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemanticRoleLabeler)]
-    return cast(SemanticRoleLabeler, found[-1])
+    return found[-1]
 
 
 def pipeline_from(config: Path | None) -> tuple[Language, dict[str, Any]]:

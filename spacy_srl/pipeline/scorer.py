@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import registry
 
 from ..frames import load_propositions
 from ..records import Proposition
 from ..scoring import Counts, score_propositions
 
+SCORER = "spacy_srl.srl_scorer.v1"
 
-def score_examples(examples: Iterable[Example]) -> dict[str, Any]:
+
+@registry.scorers(SCORER)
+def make_scorer() -> Callable[..., dict[str, Any]]:
+    """The default for the component's `scorer` setting."""
+    return score_examples
+
+
+def score_examples(examples: Iterable[Example], **options: Any) -> dict[str, Any]:
     """End-to-end scores, as fractions. They are None where no reference has a frame."""
-    pairs = [(_by_character(e.reference), _by_character(e.predicted)) for e in examples]
-    scores = score_propositions((p[0] for p in pairs), (p[1] for p in pairs), end_to_end=True)
+    examples = list(examples)
+    gold = (by_character(example.reference) for example in examples)
+    predicted = (by_character(example.predicted) for example in examples)
+    scores = score_propositions(gold, predicted, end_to_end=True)
     found = {
         **{f"srl_{name}": value for name, value in _fractions(scores.overall).items()},
         "srl_per_type": {label: _fractions(counts) for label, counts in scores.by_label.items()},
@@ -30,8 +41,8 @@ def _fractions(counts: Counts) -> dict[str, float]:
     return {"p": counts.p / 100, "r": counts.r / 100, "f": counts.f / 100}
 
 
-def _by_character(doc: Doc) -> list[Proposition]:
-    """Character offsets compare Docs whose tokens differ."""
+def by_character(doc: Doc) -> list[Proposition]:
+    """The Doc's propositions with character offsets, which compare Docs whose tokens differ."""
     return [
         proposition._replace(
             predicate=doc[proposition.predicate].idx,

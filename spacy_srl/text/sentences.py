@@ -1,63 +1,201 @@
-"""Sentence splitting by punctuation, for pipelines in which nothing else does it."""
+"""Where the sentences of a passage lie. Every reader of raw text asks this module."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-_CLOSERS = frozenset("\"')]}")
-# Model-labelled. The tokenizer keeps their full stop only in the usual capitalisation.
-_ABBREVIATIONS = frozenset(
-    "mr mrs ms dr prof sen rep gov gen lt col sgt capt rev st mt vs approx dept fig "
-    "inc corp ltd jan feb aug sept oct nov dec e.g i.e u.s".split()
-)
-# Model-labelled. After "etc." or "U.S.", one of these shows that the stop also ended a sentence.
-_OPENERS = frozenset(
-    "The A An He She It They We You This That These Those There But However "
-    "In On At If When His Her Their Our My Its".split()
-)
+from .markers import Marker, find_markers
+from .markup import BREAK, HIDDEN, hide_marks
+from .splitter import bundled_splitter
+from .stems import MAX_STEM_CHARACTERS, item_length, stem_length
+
+Range = tuple[int, int]
+
+_BREAK_OF_SETTING = {
+    "auto": re.compile(rf"{BREAK}|\n[^\S\n]*\n"),
+    "split": re.compile(f"[{BREAK}\n]"),
+    "ignore": re.compile(BREAK),
+}
+_VISIBLE = re.compile(r"[^\s\0](?:.*[^\s\0])?", re.DOTALL)
+_STOPPED = re.compile(r"[.!?][\"'”’)\]*_\s\0]*$")
+_LOOK_AROUND = 20
 
 
-def sentence_starts(
-    words: Sequence[str], spaces: Sequence[bool], paragraphs: Collection[int] = ()
-) -> list[int]:
-    """Return the position of each sentence's first word.
+class Stretch(NamedTuple):
+    """The characters of a sentence, or of a list item that continues one.
 
-    `paragraphs` holds positions that follow a blank line. A single line break is no
-    boundary, since text is often hard-wrapped.
+    Args:
+        stem: The ranges that the model reads before these characters.
+        is_set_off: The layout shows its start, and not punctuation alone.
+        goes_on: It is part of the same sentence as the stretch before, or as its stem.
+    """
+
+    start: int
+    end: int
+    is_set_off: bool
+    stem: tuple[Range, ...] = ()
+    goes_on: bool = False
+
+
+class Layout(NamedTuple):
+    """A text as it is to be read.
+
+    Args:
+        visible: The text at the same length, with marks and list markers hidden.
+        openings: Where each sentence starts, with its marker and the marks that open it.
+        code: Each piece of inline code.
+    """
+
+    visible: str
+    stretches: list[Stretch]
+    openings: list[int]
+    code: list[Range]
+
+
+def read_passage(text: str, line_breaks: str = "auto") -> Layout:
+    """Find the sentences of a text that holds no block of code.
+
+    >>> text = "Bees\\nDr. Ito keeps them. They sting."
+    >>> [text[start:end] for start, end, *_ in read_passage(text).stretches]
+    ['Bees', 'Dr. Ito keeps them.', 'They sting.']
+    """
+    visible, code = hide_marks(text)
+    if line_breaks == "ignore":
+        visible = visible.replace("\n", " ")
+    markers = find_markers(visible)
+    if markers:
+        visible = _without(markers, visible)
+    items = {marker.start: marker for marker in markers if not marker.is_run_in}
+    if line_breaks == "split":
+        items = {}
+    edges = sorted({0, *_breaks(visible, line_breaks), *items, len(text)})
+    stretches: list[Stretch] = []
+    openings = []
+    lists = _Lists(visible, stretches)
+    for start, end in pairwise(edges):
+        block = _VISIBLE.search(visible, start, end)
+        if not block:
+            continue
+        first, *others = _split(block, line_breaks)
+        first = lists.continued(first, items.get(start))
+        if not first.goes_on:
+            openings.append(_opening(text, stretches[-1].end if stretches else 0, first.start))
+        openings += [_opening(text, a.end, b.start) for a, b in pairwise([first, *others])]
+        stretches += [first, *others]
+    return Layout(visible, lists.finished(), openings, code)
+
+
+def sentence_starts(words: Sequence[str], spaces: Sequence[bool]) -> list[int]:
+    """The position of each sentence's first word, in a text that is already cut into words.
 
     >>> sentence_starts('" Why ? " he asked . Nobody knew'.split(), [True] * 9)
     [0, 7]
     """
-    starts = {0} if words else set()
-    # Some text has a blank line after every line, even inside a sentence.
-    starts.update(i for i in paragraphs if i < len(words) and not words[i][0].islower())
-    for position, word in enumerate(words):
-        if word[-1] in ".!?":
-            following = _skip_closers(words, spaces, position + 1)
-            if following < len(words) and _ends_sentence(words, position, following):
-                starts.add(following)
-    return sorted(starts)
+    typed = [word + " " * space for word, space in zip(words, spaces, strict=True)]
+    offsets = [0, *accumulate(map(len, typed))]
+    openings = read_passage("".join(typed)).openings
+    return sorted({0, *(bisect_left(offsets, at) for at in openings)} - {len(words)})
 
 
-def _skip_closers(words: Sequence[str], spaces: Sequence[bool], position: int) -> int:
-    while position < len(words) and words[position] in _CLOSERS:
-        opens = words[position] in "\"'" and spaces[position - 1] and not spaces[position]
-        if opens:
-            break
-        position += 1
-    return position
+def may_run_on(before: str, after: str) -> bool:
+    """Whether a sentence may cross the blank line between two texts.
+
+    Some text has a blank line after every line. Where this allows it, the splitter decides.
+    """
+    return after.lstrip()[:1].islower() and not _STOPPED.search(before.rstrip()[-_LOOK_AROUND:])
 
 
-def _ends_sentence(words: Sequence[str], stop: int, following: int) -> bool:
-    word, next_word = words[stop], words[following]
-    if not next_word.strip(".!?,;:"):
-        return False
-    if word.strip(".!?"):
-        return next_word in _OPENERS and len(word) > 2 and word[:-1].lower() != "vs"
-    if word == "." and following == stop + 1:
-        abbreviated = stop > 0 and words[stop - 1].lower() in _ABBREVIATIONS
-        return not abbreviated or next_word in _OPENERS
-    if word.endswith(".") or following > stop + 1:
-        # An ellipsis, or the end of a quotation, often sits inside a sentence.
-        return not next_word[0].islower()
-    return True
+def _without(markers: list[Marker], text: str) -> str:
+    kept = zip(
+        [0, *(m.end for m in markers)], [*(m.start for m in markers), len(text)], strict=True
+    )
+    blanks = [HIDDEN * (marker.end - marker.start) for marker in markers] + [""]
+    return "".join(
+        text[start:end] + blank for (start, end), blank in zip(kept, blanks, strict=True)
+    )
+
+
+def _breaks(text: str, line_breaks: str) -> Iterator[int]:
+    for gap in _BREAK_OF_SETTING[line_breaks].finditer(text):
+        start, end = gap.span()
+        is_blank_line = len(gap[0]) > 1
+        before, after = text[max(start - _LOOK_AROUND, 0) : start], text[end : end + _LOOK_AROUND]
+        if not (is_blank_line and may_run_on(before, after)):
+            yield start
+
+
+def _split(block: re.Match[str], line_breaks: str) -> list[Stretch]:
+    text, origin = block[0], block.start()
+    starts = [] if line_breaks == "split" else bundled_splitter().starts(text)
+    stretches, is_set_off = [], True
+    for start, following in pairwise([0, *starts, len(text)]):
+        end = start + len(text[start:following].rstrip(f" \t\n{HIDDEN}"))
+        stretches.append(Stretch(origin + start, origin + end, is_set_off))
+        is_set_off = "\n" in text[end:following]
+    return stretches
+
+
+def _opening(text: str, previous_end: int, start: int) -> int:
+    """Marks between two sentences go with the second, from the last line break or first space."""
+    gap = text[previous_end:start]
+    if not previous_end:
+        return start - len(gap.lstrip())
+    _, line_break, last_line = gap.rpartition("\n")
+    return start - len((last_line if line_break else gap.partition(" ")[2]).lstrip())
+
+
+class _Level(NamedTuple):
+    style: str
+    stem: tuple[Range, ...]
+
+
+class _Lists:
+    """Follows nested lists through a passage, and gives their items their stems."""
+
+    def __init__(self, text: str, stretches: list[Stretch]) -> None:
+        self._text, self._stretches = text, stretches
+        self._levels: list[_Level] = []
+        # The stretches that are only read together with their items.
+        self._stems: set[int] = set()
+
+    def continued(self, stretch: Stretch, marker: Marker | None) -> Stretch:
+        """A block's first stretch, with its stem if it has one."""
+        if marker is None or not self._stretches:
+            self._levels = [] if marker is None else [_Level(marker.style, ())]
+            return stretch
+        previous = self._stretches[-1]
+        styles = [level.style for level in self._levels]
+        starts_anew = marker.number == 1 and self._text[previous.end - 1] == ":"
+        if marker.style in styles and not starts_anew:
+            while self._levels[-1].style != marker.style:
+                self._levels.pop()
+            goes_on = bool(previous.stem)
+        else:
+            self._levels.append(_Level(marker.style, self._stem(previous, stretch)))
+            goes_on = True
+        stem = self._levels[-1].stem
+        return stretch._replace(stem=stem, goes_on=goes_on) if stem else stretch
+
+    def finished(self) -> list[Stretch]:
+        """The stretches that the model reads: no stem by itself, and no item's "; and"."""
+        if not self._stems:
+            return self._stretches
+        return [
+            each._replace(end=each.start + item_length(self._text[each.start : each.end]))
+            if each.stem
+            else each
+            for each in self._stretches
+            if each.start not in self._stems
+        ]
+
+    def _stem(self, sentence: Stretch, item: Stretch) -> tuple[Range, ...]:
+        length = stem_length(self._text[sentence.start : sentence.end], self._text[item.start])
+        stem = (*sentence.stem, (sentence.start, sentence.start + length))
+        if not length or sum(end - start for start, end in stem) > MAX_STEM_CHARACTERS:
+            return ()
+        self._stems.add(sentence.start)
+        return stem

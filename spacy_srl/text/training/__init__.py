@@ -1,0 +1,1 @@
+"""Training the sentence splitter: `python -m spacy_srl.text.training`."""
