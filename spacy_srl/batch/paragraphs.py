@@ -1,11 +1,11 @@
-"""The passages of a text file of any size, each with its place in the file."""
+"""The pieces of a text file of any size, each with its place in the file."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
-from ..text.passages import MAX_PASSAGE_CHARACTERS, parts_of
+from ..text.pieces import MAX_PIECE_CHARACTERS, parts_of
 from ..text.settings import DEFAULT_SETTINGS, TextSettings
 
 
@@ -19,12 +19,12 @@ class Piece(NamedTuple):
 
 
 def pieces_of(
-    file: TextIO, limit: int = MAX_PASSAGE_CHARACTERS, settings: TextSettings = DEFAULT_SETTINGS
+    file: TextIO, limit: int = MAX_PIECE_CHARACTERS, settings: TextSettings = DEFAULT_SETTINGS
 ) -> Iterator[Piece]:
-    """All but code blocks and the white space between passages, in at most `limit` characters."""
+    """All but code blocks and the white space between pieces, in at most `limit` characters."""
     offset, line, line_start, follows_return = 0, 1, 0, False
-    for text, is_passage in parts_of(file, settings, limit):
-        if is_passage:
+    for text, is_piece in parts_of(file, settings, limit):
+        if is_piece:
             yield Piece(text, offset, line, offset - line_start + 1)
         if breaks := text.count("\n") + text.count("\r"):
             # A CRLF is one line break, even where two parts share it.

@@ -52,8 +52,9 @@ def find_joins(
         if at == free or not (mark in "-." and before.isalpha() and touches_next(at - 1)):
             continue
         if mark == ".":
-            # A stop that ended no sentence is an abbreviation's, unless it ends a quotation.
-            if after[0].isalnum() or after in (",", "(", "["):
+            # A stop that ended no sentence is an abbreviation's, unless it looks just like an end.
+            looks_final = before.islower() and after[0].isupper()
+            if (after[0].isalnum() and not looks_final) or after in (",", "(", "["):
                 yield Join(at - 1, at + 1, before + mark)
                 free = at + 1
         elif after.isalpha() and touches_next(at) and after.lower() not in _FUNCTION_WORDS:

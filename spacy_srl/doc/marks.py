@@ -9,7 +9,7 @@ from spacy.attrs import IDX, LENGTH, SENT_START
 from spacy.tokens import Doc
 
 from ..text.markup import BREAK, HIDDEN
-from ..text.passages import read_text
+from ..text.pieces import read_text
 from ..text.settings import TextSettings
 
 _MARKS = re.compile(f"[{HIDDEN}{BREAK}]+")
@@ -17,11 +17,11 @@ _MARKS = re.compile(f"[{HIDDEN}{BREAK}]+")
 
 def split_at_marks(doc: Doc, settings: TextSettings) -> None:
     """Retokenize a Doc so that its spans can end where its marks begin."""
-    layout = read_text(doc.text, settings)
+    split = read_text(doc.text, settings)
     # Inline code is hidden too, but it is text.
-    edges = {edge for marks in _MARKS.finditer(layout.visible) for edge in marks.span()}
-    edges -= {start + 1 for start, _ in layout.code}
-    edges |= {end for _, end in layout.code}
+    edges = {edge for marks in _MARKS.finditer(split.visible) for edge in marks.span()}
+    edges -= {start + 1 for start, _ in split.code}
+    edges |= {end for _, end in split.code}
     cuts = defaultdict(list)
     for token, (start, length) in enumerate(doc.to_array([IDX, LENGTH]).tolist()):
         for offset in sorted(edges.intersection(range(start + 1, start + length))):

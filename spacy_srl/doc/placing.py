@@ -36,8 +36,7 @@ class Places(NamedTuple):
         predicate = self.lasts[proposition.predicate]
         words = sorted((proposition.predicate, *proposition.particles))
         tokens = (token for at in words for token in range(self.firsts[at], self.lasts[at] + 1))
-        return proposition._replace(
-            predicate=predicate,
+        return proposition.moved(self.lasts.__getitem__)._replace(
             roles=tuple(piece for role in proposition.roles for piece in self._pieces(role)),
             particles=tuple(token for token in tokens if token != predicate),
         )

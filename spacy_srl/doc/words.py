@@ -16,8 +16,8 @@ from ..errors import SrlError
 from ..records import Proposition, Sentence
 from ..text.markup import HIDDEN
 from ..text.normalize import MAX_WORD_LENGTH, shorten
-from ..text.passages import read_text
-from ..text.sentences import Layout, Stretch
+from ..text.pieces import read_text
+from ..text.sentences import SplitText, Stretch
 from ..text.settings import DEFAULT_SETTINGS, TextSettings
 from ..text.splitter import bundled_splitter
 from ..text.tokens import split_token
@@ -83,13 +83,13 @@ class DocText:
             [each + " " if space else each for each, space in zip(texts, spaces, strict=True)]
         )
         if one_sentence:
-            layout = Layout(text, [Stretch(0, len(text), True)], [], [])
+            split = SplitText(text, [Stretch(0, len(text), True)], [], [])
         else:
-            layout = read_text(text, settings)
-        self._visible, self._starts, self._lengths = layout.visible, starts, list(map(len, texts))
-        if layout.visible != text:
+            split = read_text(text, settings)
+        self._visible, self._starts, self._lengths = split.visible, starts, list(map(len, texts))
+        if split.visible != text:
             texts = [
-                layout.visible[at : at + len(each)] for at, each in zip(starts, texts, strict=True)
+                split.visible[at : at + len(each)] for at, each in zip(starts, texts, strict=True)
             ]
         is_ordinary = max(self._lengths, default=0) <= _LONGEST_MERGED
         pieces = list(map(_words_of if is_ordinary else words_of, texts))
@@ -98,14 +98,14 @@ class DocText:
         self._tokens = [number for number, piece in enumerate(pieces) for _ in piece]
         self._is_shared = len(self._words) > len(pieces) - pieces.count(())
         # The word that stands for each piece of inline code, and the piece's last token.
-        self._code = {self._word_from(a): self._token_at(b - 1) for a, b in layout.code}
+        self._code = {self._word_from(a): self._token_at(b - 1) for a, b in split.code}
 
         if doc.has_annotation("SENT_START") and not one_sentence:
-            readings = self._given_readings(layout.stretches)
+            readings = self._given_readings(split.stretches)
         else:
-            readings = map(self._reading, layout.stretches)
+            readings = map(self._reading, split.stretches)
             mark_sentences(
-                doc, [bisect_left(starts, at) for at in layout.openings[1:] if at <= starts[-1]]
+                doc, [bisect_left(starts, at) for at in split.openings[1:] if at <= starts[-1]]
             )
         self.sentences: list[Sentence] = []
         self._places: list[Places] = []

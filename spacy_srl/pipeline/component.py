@@ -5,7 +5,7 @@ Every spaCy pipeline imports this module, so the model's libraries load only whe
 
 # No postponed annotations: spaCy validates `initialize` against them, and can't resolve names.
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from multiprocessing import parent_process
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -154,8 +154,14 @@ class SemanticRoleLabeler(Pipe):
         if self.settings.markdown and predicates is None:
             for doc in docs:
                 split_at_marks(doc, self.settings)
+        label = partial(model.label, given=predicates is not None, threads=self._threads())
         return label_docs(
-            model, docs, predicates=predicates, settings=self.settings, threads=self._threads()
+            model,
+            docs,
+            label,
+            predicates=predicates,
+            entities=bool(needing),
+            settings=self.settings,
         )
 
     def set_annotations(self, docs: Sequence[Doc], found: Sequence[list[Proposition]]) -> None:

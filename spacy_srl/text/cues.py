@@ -26,6 +26,7 @@ _MISSING_SPACE = r"(?:(?<=[a-z]{2}[.!?])(?=[A-Z][a-z\ ])|(?<=[.!?]--)(?=\w))"
 _HAS_MISSING_SPACE = re.compile(f"[.!?-]{_MISSING_SPACE}")
 _ANY_GAP = re.compile(f"({_SPACE}|{_MISSING_SPACE})", re.VERBOSE)
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?")
+_QUOTED_COMMA = re.compile(""",["']|["'],""")
 _REPEATS = re.compile(r"(.)\1{2,}")
 _SHAPES = {
     "letter": "[a-z]",
@@ -48,7 +49,7 @@ _SHAPES = {
     "none": "",
 }
 _SHAPE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SHAPES.items()))
-_STOPS = frozenset(".!?")
+_STOP = re.compile(r"\.\.|[.!?]")
 _FINITE_TAGS = ("VBD", "VBZ", "VBP", "MD", "+V")
 # A capital after one of these is a name, unless punctuation or a line break comes between.
 _LEADING_TAGS = frozenset({"DT", "IN", "CC", "TO", "PRP$"})
@@ -58,7 +59,7 @@ _WIDTH_BUCKETS = (-20, -8, 0, 4, 8, 14, 20, 28, 36, 45, 55, 65, 80, 100)
 _WINDOW = {
     -3: ("tag", "shape", "trail"),
     -2: ("word", "tag", "shape", "trail"),
-    -1: ("word", "tag", "shape", "trail", "lead", "suffix", "habit", "group", "length"),
+    -1: ("word", "tag", "shape", "trail", "stop", "lead", "suffix", "habit", "group", "length"),
     0: ("word", "tag", "shape", "trail", "lead", "suffix", "habit", "group"),
     1: ("word", "tag", "shape", "trail", "suffix", "group"),
     2: ("tag", "shape", "trail", "group"),
@@ -101,7 +102,8 @@ class Traits(NamedTuple):
     habit: str = ""
     group: str = ""
     is_finite: bool = False
-    has_stop: bool = False
+    # The last stop in the trail, or ".." for an ellipsis.
+    stop: str = ""
     # Whether a sentence may start here, or end here, with no stop or line break to say so.
     may_open: bool = False
     may_close: bool = False
@@ -138,7 +140,7 @@ class Cues:
         candidates = [
             number
             for number, before, gap, after in zip(count(1), words, gaps, words[1:])
-            if before.has_stop
+            if before.stop
             or (after.may_open and before.may_close and not (before.is_name and after.is_name))
             or "\n" in gap
         ]
@@ -163,14 +165,14 @@ class Cues:
         shape = str(match and match.lastgroup)
         trail = _REPEATS.sub(r"\1\1", trail)[-3:] if len(trail) > 2 else trail
         is_finite = tag.endswith(_FINITE_TAGS) or (word.endswith("ed") and core.islower())
-        has_stop = not _STOPS.isdisjoint(trail) and not trail.endswith((",", ";"))
+        stops = _STOP.findall(trail) if trail and trail[-1] not in ",;" else ()
         may_open = not core[:1].islower()
-        may_close = bool(trail) or tag not in _LEADING_TAGS
+        may_close = not _QUOTED_COMMA.search(trail) if trail else tag not in _LEADING_TAGS
         is_name = is_plain and shape == "Title" and habit in ("", "name")
         length = min(len(word), _FAR)
         return Traits(
             *(word, shape, lead[:1], trail, word[-2:], length, tag, habit, group),
-            *(is_finite, has_stop, may_open, may_close, is_name),
+            *(is_finite, stops[-1] if stops else "", may_open, may_close, is_name),
         )
 
 
@@ -183,12 +185,12 @@ class _Context:
         # How many verbs come before each word.
         self.verbs = [0, *accumulate([word.is_finite for word in words])]
         # The words that follow a stop, and those that start a line, with both ends of the text.
-        self.stops = [0, *[n for n, word in enumerate(words[:-1], 1) if word.has_stop], len(words)]
+        self.stops = [0, *[n for n, word in enumerate(words[:-1], 1) if word.stop], len(words)]
         self.lines = [0, *[n for n, gap in enumerate(gaps, 1) if "\n" in gap], len(words)]
 
     def is_plain_wrap(self, number: int) -> bool:
         """Whether a full line with no stop runs into a lower-case word, so that nothing ends."""
-        if self.words[number].may_open or self.words[number - 1].has_stop:
+        if self.words[number].may_open or self.words[number - 1].stop:
             return False
         first = self.lines[bisect_left(self.lines, number) - 1]
         return self.gaps[number - 1].count("\n") == 1 and self._width(first, number) >= FULL_LINE
@@ -207,9 +209,18 @@ class _Context:
             opening.tag,
             self.words[end - 1].trail[:1],
             min(next_verb - number, _FAR) if next_verb < len(self.words) else _FAR,
+            self._after_quotation(number),
             (first == 0, end == len(self.words)),
             *(self._line_cues(number) if breaks else _NO_LINE_CUES),
         ]
+
+    def _after_quotation(self, number: int) -> tuple[str, bool, bool] | None:
+        """Where a quotation has just closed: its stop, and whether its speaker seems to follow."""
+        before, following = self.words[number - 1], self.words[number : number + _AFTER]
+        if not before.trail.endswith(("'", '"')):
+            return None
+        verb = next((word for word in following if word.is_finite or word.trail), _EDGE)
+        return before.stop, following[0].may_open, verb.group == "speech"
 
     def _clause(self, start: int, end: int) -> tuple[int, int]:
         """Roughly how many words, and how many verbs."""
@@ -224,7 +235,7 @@ class _Context:
         room = max(map(self._width, nearby, nearby[1:])) - width - self._width(number, number + 1)
         wraps = min(sum([not self.words[start].may_open for start in nearby[1:-1]]), 2)
         case = self._case(first, number)
-        is_fresh = first == 0 or self.words[first - 1].has_stop
+        is_fresh = first == 0 or bool(self.words[first - 1].stop)
         indent, next_indent = self._indent(first or number), self._indent(number)
         return [
             bisect(_WIDTH_BUCKETS, width),
@@ -235,7 +246,7 @@ class _Context:
             self._clause(first, number),
             (is_fresh, case),
             (case, self._case(number, end)),
-            (*self._clause(number, end), self.words[end - 1].has_stop),
+            (*self._clause(number, end), bool(self.words[end - 1].stop)),
         ]
 
     def _width(self, start: int, end: int) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .cues import FULL_LINE
 from .markup import BREAK, HIDDEN
@@ -29,8 +30,9 @@ _REFERENCE = re.compile(
 )
 _ONLY_CONJUNCTION = re.compile(r"\W*(?:and|or|to|through|and/or)?\W*")
 _ITEM_END = re.compile(r"(?:[.:;!?,—][\"'”’)]?|[;,] (?:and|or))$")
-_LOOK_BACK = 200
-_SPACE = f" \t{HIDDEN}"
+# In characters: enough for a line, and for a word or two.
+_LOOK_AROUND = 200
+_WORD_CHARACTERS = 20
 
 
 @dataclass
@@ -41,20 +43,43 @@ class Marker:
         style: The same for all the items of one list, such as "(a)" or "1.".
         number: Its place in that list, from 1, or 0 for a bullet.
         is_run_in: Its list is just a part of a sentence, as in "both (a) cats and (b) dogs".
+        is_sure: It can be nothing but a marker.
     """
 
     start: int
     end: int
     style: str
     number: int
-    is_run_in: bool = False
+    is_run_in: bool
+    is_sure: bool
 
 
-@dataclass
-class _Candidate(Marker):
-    before: str = ""
-    opens_line: bool = False
-    is_sure: bool = False
+class _Place(NamedTuple):
+    """Where something like a marker stands.
+
+    Args:
+        before: The text before it on its line or, if it opens the line, the line before.
+        following: The start of its item.
+    """
+
+    before: str
+    following: str
+    opens_line: bool
+    indent: int
+
+    @property
+    def is_after_punctuation(self) -> bool:
+        return not self.before or bool(_ITEM_END.search(self.before[-_WORD_CHARACTERS:]))
+
+    @property
+    def is_apart(self) -> bool:
+        """It opens a line, and no wrap can have put it there."""
+        return self.opens_line and (self.is_after_punctuation or len(self.before) < FULL_LINE)
+
+    @property
+    def is_after_reference(self) -> bool:
+        """It is the number in "see section (2)"."""
+        return not self.is_apart and bool(_REFERENCE.search(self.before[-_WORD_CHARACTERS:]))
 
 
 def find_markers(text: str) -> list[Marker]:
@@ -65,67 +90,70 @@ def find_markers(text: str) -> list[Marker]:
     """
     if not _MAY_HAVE_MARKER.search(text) and not STARTS_WITH_MARKER.match(text):
         return []
-    candidates: list[_Candidate] = []
-    latest: dict[str, _Candidate] = {}
+    markers: list[Marker] = []
+    latest: dict[str, Marker] = {}
     for match in _CANDIDATE.finditer(text):
-        candidate = _candidate(match, latest)
-        if candidate is None:
+        place = _place_of(match)
+        marker = _marker(match, place, latest)
+        if marker is None:
             continue
-        previous = latest.get(candidate.style)
-        if previous and _follows(candidate, previous, text):
-            candidate.is_sure = previous.is_sure = True
-            candidate.is_run_in = previous.is_run_in
-        elif candidate.number > 1 and not candidate.opens_line:
+        previous = latest.get(marker.style)
+        if previous and _follows(marker, previous, text):
+            marker.is_sure = previous.is_sure = True
+            marker.is_run_in = previous.is_run_in
+        elif marker.number > 1 and not place.opens_line:
             continue
-        latest[candidate.style] = candidate
-        candidates.append(candidate)
-    bullets = Counter(each.style for each in candidates if not each.number)
-    return [each for each in candidates if each.is_sure or bullets[each.style] > 1]
+        latest[marker.style] = marker
+        markers.append(marker)
+    bullets = Counter(each.style for each in markers if not each.number)
+    return [each for each in markers if each.is_sure or bullets[each.style] > 1]
 
 
-def _candidate(match: re.Match[str], latest: dict[str, _Candidate]) -> _Candidate | None:
-    text, start = match.string, match.start()
-    lead = text[max(start - _LOOK_BACK, 0) : start]
-    before = lead.rstrip(_SPACE)
-    opens_line = not before or before[-1] in ("\n", BREAK)
-    indent = len(lead) - len(before)
-    if opens_line:
-        before = before[:-1].rpartition("\n")[2].rpartition(BREAK)[2] if before[-1:] == "\n" else ""
-    before = before.replace(HIDDEN, "").strip()
-    following = text[match.end() : match.end() + _LOOK_BACK]
-    mark = match[0].replace(HIDDEN, "").strip()
-    is_closed = not before or bool(_ITEM_END.search(before[-8:]))
-    is_bracketed = mark.endswith(")")
-    if not opens_line and not (is_bracketed or (is_closed and match["label"])):
+def _place_of(match: re.Match[str]) -> _Place:
+    text, (start, end) = match.string, match.span()
+    lead = text[max(start - _LOOK_AROUND, 0) : start].rpartition(BREAK)[2]
+    before = lead.rstrip(f" \t{HIDDEN}")
+    opens_line = not before or before.endswith("\n")
+    line = before.removesuffix("\n").rpartition("\n")[2].replace(HIDDEN, "").strip()
+    return _Place(line, text[end : end + _LOOK_AROUND], opens_line, len(lead) - len(before))
+
+
+def _marker(match: re.Match[str], place: _Place, latest: dict[str, Marker]) -> Marker | None:
+    mark, label = match[0].replace(HIDDEN, "").strip(), match["label"] or match["boxed"]
+    may_be_inline = mark.endswith(")") or (match["label"] and place.is_after_punctuation)
+    if not (place.opens_line or may_be_inline) or place.is_after_reference:
         return None
-    if not (is_closed or opens_line and len(before) < FULL_LINE) and _REFERENCE.search(
-        before[-20:]
-    ):
-        return None
-    is_sure = opens_line and (is_closed or len(before) < FULL_LINE)
+    is_lower = place.following[0].islower()
     if match["bullet"]:
-        style, number = f"{mark[0]}{indent // 2}", 0
-        is_sure = is_sure or mark not in "-–—" or not following[0].islower()
+        style, number = f"{mark[0]}{place.indent // 2}", 0
+        is_sure = place.is_apart or mark not in "-–—" or not is_lower
     elif match["section"]:
+        parent, _, last = match["section"].rpartition(".")
+        style, number = f"{parent}.1", max(int(last), 1)
         # Or else it is a quantity, as in "1.5 million".
-        is_sure = is_sure and (not following[0].islower() or mark.count(".") > 1)
-        style, _, last = match["section"].rpartition(".")
-        style, number = f"{style}.1", int(last)
+        is_sure = place.is_apart and (not is_lower or "." in parent)
     else:
-        style, number = _style_and_number(match["label"] or match["boxed"], mark, latest)
-        if style in ("A.", "I.", "a.", "i.") and len(mark) == 2 and _is_initial(mark, following):
-            if not opens_line:
-                return None
-            is_sure = False
-    is_mid_sentence = not opens_line or not is_sure and following[0].islower() and is_bracketed
-    starts_sentence = before.endswith((".", "!", "?")) or (is_closed and not following[0].islower())
-    starts_sentence = starts_sentence or (style == "1)" and not is_closed)
-    has_stem = before.endswith((":", "—")) and stem_length(before, following) > 0
-    is_run_in = is_mid_sentence and not (starts_sentence and before[-1:] != ",") and not has_stem
-    return _Candidate(start, match.end(), style, number, is_run_in, before, opens_line, is_sure)
+        style, number = _style_and_number(label, mark, latest)
+        is_initial = (
+            label.isalpha() and mark == f"{label[0]}." and _is_initial(mark, place.following)
+        )
+        if is_initial and not place.opens_line:
+            return None
+        is_sure = place.is_apart and not is_initial
+    return Marker(*match.span(), style, number, _is_run_in(style, place), is_sure)
 
 
-def _style_and_number(label: str, mark: str, latest: dict[str, _Candidate]) -> tuple[str, int]:
+def _is_run_in(style: str, place: _Place) -> bool:
+    """Whether a list that starts here leaves its sentence whole."""
+    is_lower = place.following[0].islower()
+    if place.opens_line and (place.is_apart or not is_lower or not style.endswith(")")):
+        return False
+    if place.before.endswith((":", "—")):
+        return is_lower and not stem_length(place.before, place.following)
+    return not place.before.endswith((".", "!", "?"))
+
+
+def _style_and_number(label: str, mark: str, latest: dict[str, Marker]) -> tuple[str, int]:
     if label.isdigit():
         return mark.replace(label, "1"), int(label)
     letters, numerals = (mark.replace(label, c.upper() if label.isupper() else c) for c in "ai")
@@ -145,7 +173,7 @@ def _is_initial(mark: str, following: str) -> bool:
     return first.shape.islower() or not (is_common or second.tag in ("DT", "PRP$"))
 
 
-def _follows(candidate: _Candidate, previous: _Candidate, text: str) -> bool:
-    if not candidate.number or candidate.number != previous.number + 1:
+def _follows(marker: Marker, previous: Marker, text: str) -> bool:
+    if not marker.number or marker.number != previous.number + 1:
         return False
-    return not _ONLY_CONJUNCTION.fullmatch(text, previous.end, candidate.start)
+    return not _ONLY_CONJUNCTION.fullmatch(text, previous.end, marker.start)

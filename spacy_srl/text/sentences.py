@@ -1,4 +1,4 @@
-"""Where the sentences of a passage lie. Every reader of raw text asks this module."""
+"""Where the sentences of a piece lie. Every reader of raw text asks this module."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Stretch(NamedTuple):
     goes_on: bool = False
 
 
-class Layout(NamedTuple):
+class SplitText(NamedTuple):
     """A text as it is to be read.
 
     Args:
@@ -56,11 +56,11 @@ class Layout(NamedTuple):
     code: list[Range]
 
 
-def read_passage(text: str, line_breaks: str = "auto") -> Layout:
+def read_piece(text: str, line_breaks: str = "auto") -> SplitText:
     """Find the sentences of a text that holds no block of code.
 
     >>> text = "Bees\\nDr. Ito keeps them. They sting."
-    >>> [text[start:end] for start, end, *_ in read_passage(text).stretches]
+    >>> [text[start:end] for start, end, *_ in read_piece(text).stretches]
     ['Bees', 'Dr. Ito keeps them.', 'They sting.']
     """
     visible, code = hide_marks(text)
@@ -86,7 +86,7 @@ def read_passage(text: str, line_breaks: str = "auto") -> Layout:
             openings.append(_opening(text, stretches[-1].end if stretches else 0, first.start))
         openings += [_opening(text, a.end, b.start) for a, b in pairwise([first, *others])]
         stretches += [first, *others]
-    return Layout(visible, lists.finished(), openings, code)
+    return SplitText(visible, lists.finished(), openings, code)
 
 
 def sentence_starts(words: Sequence[str], spaces: Sequence[bool]) -> list[int]:
@@ -97,7 +97,7 @@ def sentence_starts(words: Sequence[str], spaces: Sequence[bool]) -> list[int]:
     """
     typed = [word + " " * space for word, space in zip(words, spaces, strict=True)]
     offsets = [0, *accumulate(map(len, typed))]
-    openings = read_passage("".join(typed)).openings
+    openings = read_piece("".join(typed)).openings
     return sorted({0, *(bisect_left(offsets, at) for at in openings)} - {len(words)})
 
 
@@ -141,7 +141,7 @@ def _split(block: re.Match[str], line_breaks: str) -> list[Stretch]:
 
 def _opening(text: str, previous_end: int, start: int) -> int:
     """Marks between two sentences go with the second, from the last line break or first space."""
-    gap = text[previous_end:start]
+    gap = text[previous_end:start].replace("\r", "\n")
     if not previous_end:
         return start - len(gap.lstrip())
     _, line_break, last_line = gap.rpartition("\n")
@@ -154,7 +154,7 @@ class _Level(NamedTuple):
 
 
 class _Lists:
-    """Follows nested lists through a passage, and gives their items their stems."""
+    """Follows nested lists through a piece, and gives their items their stems."""
 
     def __init__(self, text: str, stretches: list[Stretch]) -> None:
         self._text, self._stretches = text, stretches

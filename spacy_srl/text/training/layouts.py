@@ -50,7 +50,7 @@ def _running_text(writer: Writer) -> Iterator[str]:
         [writer.abbreviated()],
         [writer.abbreviated()],
         [writer.ending_in_abbreviation(), writer.sentence()],
-        writer.dialogue(),
+        writer.dialogue() + writer.dialogue(),
         [writer.random.choice((first, first.lower())), second[0].lower() + second[1:]],
     )
     for middle in middles:

@@ -11,6 +11,7 @@ from . import word_groups
 from .ewt import Word, Words, text_of
 
 _EDITED = re.compile(r"""["(]?[A-Z].*[a-z\d)"][.?!][")]?""")
+_PRONOUNS = ("I", "He", "She", "It", "We", "They")
 _HEADING_WORDS = 9
 _SHORT_WORDS = 12
 _NOUN_TAGS = ("NN", "NNS", "NNP")
@@ -54,6 +55,8 @@ class Writer:
 
     def words(self) -> Words:
         """An edited sentence. The treebank's mostly open with pronouns, so some get nouns."""
+        if self.chance(0.1):
+            return self._terse()
         if self.chance(0.65):
             return self.random.choice(self.short if self.chance(0.3) else self.edited)
         subject = self.name() if self.chance(0.5) else self.word("NNS").capitalize()
@@ -64,6 +67,13 @@ class Writer:
             Word(self.word("VBD", "VBD", "VBZ", "VB"), "VBD") if self.chance(0.5) else predicate[0]
         )
         return [*(Word(word, "NNP") for word in subject.split()), verb, *predicate[1:]]
+
+    def _terse(self) -> Words:
+        pick = self.random.choice
+        subjects = (pick(_PRONOUNS), self.name(), f"The {self.word('NN', 'NNS')}")
+        objects = ("", "", f" the {self.word('NN')}", f" {self.word('NNS', 'RB')}")
+        text = f"{pick(subjects)} {self.word('VBD', 'VBD', 'VBN')}{pick(objects)}."
+        return [Word(word, "") for word in text.split()]
 
     def sentence(self) -> str:
         """The text of `words`."""
@@ -156,16 +166,14 @@ class Writer:
             f"{self.name()} {pick(word_groups.NAME_ENDINGS)}",
             f"{self.random.randint(1, 12)} {pick(word_groups.UNITS)}",
             f"{self.word('NNS')}, etc",
+            f"the {''.join(self.random.sample(ascii_uppercase, 3))}",
         )
         words = list(pick(self.short) if self.chance(0.6) else self.words())
         if self.chance(0.3):
-            words = [
-                Word(pick(("I", "He", "She", "We", "They")), "PRP"),
-                Word(self.word("VBD"), "VBD"),
-            ]
+            words = self._terse()
         while len(words) > 2 and words[-1].tag.startswith(("NN", "JJ", "DT", "PRP", "CD")):
             words.pop()
-        return f"{text_of(words).rstrip('.?!')} {pick(endings)}."
+        return f"{text_of(words).rstrip('.?!')} {pick(endings)}{'..' if self.chance(0.03) else '.'}"
 
     def dialogue(self) -> list[str]:
         """A quotation with its speaker, as one sentence; or with what happens next, as two."""
@@ -189,6 +197,8 @@ class Writer:
             )
         speaker = pick((speaker, speaker, speaker, "he", "she", f"the {self.word('NN')}"))
         said = f"{verb} {speaker}" if self.chance(0.2) else f"{speaker} {verb}"
+        if said[0].islower() and self.chance(0.2):
+            quotation = f"{mark}{speech[:-1]}.{mark}"
         tails = (
             *("", "", "", f" {self.word('RB')}", f" {pick(('the', 'to the'))} {self.word('NN')}"),
             f" to {self.word('VB')}",

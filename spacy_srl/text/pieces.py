@@ -1,6 +1,6 @@
-"""Cutting a text of any size into passages, each of which can be read without the others.
+"""Cutting a text of any size into pieces, each of which can be read without the others.
 
-The component and the command line both read a text passage by passage, and so agree.
+The component and the command line both read a text piece by piece, and so agree.
 """
 
 from __future__ import annotations
@@ -14,40 +14,40 @@ from typing import NamedTuple, TextIO
 
 from .code_blocks import mark_code
 from .markers import STARTS_WITH_MARKER
-from .sentences import Layout, Stretch, may_run_on, read_passage
+from .sentences import SplitText, Stretch, may_run_on, read_piece
 from .settings import DEFAULT_SETTINGS, TextSettings
 from .stems import MAX_STEM_CHARACTERS, stem_length
 
-MAX_PASSAGE_CHARACTERS = 20_000
+MAX_PIECE_CHARACTERS = 20_000
 # A long paragraph is cut at a sentence that starts this near to the limit, if it has one.
 _CUT_REACH = 2_000
 _LOOK_AROUND = 200
 
 
 class Part(NamedTuple):
-    """A passage, without outer white space; or else white space or code between passages."""
+    """A piece, without outer white space; or else white space or code between pieces."""
 
     text: str
-    is_passage: bool
+    is_piece: bool
 
 
 def parts_of(
-    file: TextIO, settings: TextSettings = DEFAULT_SETTINGS, limit: int = MAX_PASSAGE_CHARACTERS
+    file: TextIO, settings: TextSettings = DEFAULT_SETTINGS, limit: int = MAX_PIECE_CHARACTERS
 ) -> Iterator[Part]:
     """The whole file, in order. Open it with `newline=""`.
 
-    A passage is a paragraph, or several that a sentence or a list with a stem runs through.
+    A piece is a paragraph, or several that a sentence or a list with a stem runs through.
     One of more than `limit` characters is cut between sentences.
     """
     held, is_line_start, follows_blank, has_stem = "", True, False, False
     for line, is_code in mark_code(iter(partial(file.readline, limit), ""), settings.markdown):
         is_blank = line.isspace()
-        ends_passage = is_code
+        ends_piece = is_code
         if follows_blank and not is_blank and not is_code and held:
             marker = STARTS_WITH_MARKER.match(line)
             has_stem = bool(marker and (has_stem or _has_stem(held, line[marker.end() :])))
-            ends_passage = not has_stem and not _runs_on(held, line, settings)
-        if ends_passage:
+            ends_piece = not has_stem and not _runs_on(held, line, settings)
+        if ends_piece:
             yield from _trimmed(held)
             held, has_stem = "", False
         if is_code or (is_blank and not held):
@@ -63,29 +63,29 @@ def parts_of(
     yield from _trimmed(held)
 
 
-def read_text(text: str, settings: TextSettings = DEFAULT_SETTINGS) -> Layout:
-    """The layout of a whole text. Each block of code opens a sentence, and is not visible."""
-    is_one_line = len(text) <= MAX_PASSAGE_CHARACTERS and text.isprintable()
-    if is_one_line and not (settings.markdown and text.startswith((" ", "`", "~"))):
-        return read_passage(text, settings.line_breaks)
+def read_text(text: str, settings: TextSettings = DEFAULT_SETTINGS) -> SplitText:
+    """The sentences of a whole text. Each block of code opens a sentence, and is not visible."""
+    is_one_line = len(text) <= MAX_PIECE_CHARACTERS and text.isprintable()
+    if is_one_line and not settings.markdown:
+        return read_piece(text, settings.line_breaks)
     visible, stretches, openings, code = [], [], [], []
     origin = 0
     parts = parts_of(io.StringIO(text, newline=""), settings)
-    # Two passages touch only where a word of many thousand characters was cut.
-    for is_passage, touching in groupby(parts, attrgetter("is_passage")):
+    # Two pieces touch only where a word of many thousand characters was cut.
+    for is_piece, touching in groupby(parts, attrgetter("is_piece")):
         part = "".join(each.text for each in touching)
-        if is_passage:
-            layout = read_passage(part, settings.line_breaks)
-            visible.append(layout.visible)
-            stretches += [_shifted(stretch, origin) for stretch in layout.stretches]
-            openings += [origin + at for at in layout.openings]
-            code += [(origin + start, origin + end) for start, end in layout.code]
+        if is_piece:
+            split = read_piece(part, settings.line_breaks)
+            visible.append(split.visible)
+            stretches += [_shifted(stretch, origin) for stretch in split.stretches]
+            openings += [origin + at for at in split.openings]
+            code += [(origin + start, origin + end) for start, end in split.code]
         else:
             visible.append(" " * len(part))
             if not part.isspace():
                 openings.append(origin + len(part) - len(part.lstrip()))
         origin += len(part)
-    return Layout("".join(visible), stretches, openings, code)
+    return SplitText("".join(visible), stretches, openings, code)
 
 
 def _shifted(stretch: Stretch, by: int) -> Stretch:
@@ -95,9 +95,9 @@ def _shifted(stretch: Stretch, by: int) -> Stretch:
 
 
 def _trimmed(text: str) -> Iterator[Part]:
-    passage = text.strip()
-    before, _, after = text.partition(passage) if passage else (text, "", "")
-    parts = Part(before, False), Part(passage, True), Part(after, False)
+    piece = text.strip()
+    before, _, after = text.partition(piece) if piece else (text, "", "")
+    parts = Part(before, False), Part(piece, True), Part(after, False)
     return (part for part in parts if part.text)
 
 
@@ -106,20 +106,20 @@ def _has_stem(held: str, item: str) -> bool:
     ending = held.rstrip()[-MAX_STEM_CHARACTERS:].rstrip("*_")
     if stem_length(ending, item):
         return True
-    return any(each.stem for each in read_passage(held).stretches)
+    return any(each.stem for each in read_piece(held).stretches)
 
 
 def _runs_on(held: str, line: str, settings: TextSettings) -> bool:
     if settings.line_breaks != "ignore":
         return settings.line_breaks == "auto" and may_run_on(held, line)
     before = held.rstrip()[-_LOOK_AROUND:] + " "
-    return len(before) not in read_passage(before + line.strip()[:_LOOK_AROUND], "ignore").openings
+    return len(before) not in read_piece(before + line.strip()[:_LOOK_AROUND], "ignore").openings
 
 
 def _cut(text: str, limit: int, settings: TextSettings) -> int:
-    """Where to end a passage that is too long: at a sentence, or failing that at white space."""
+    """Where to end a piece that is too long: at a sentence, or failing that at white space."""
     for start in (max(limit - _CUT_REACH, 0), 0):
-        near = read_passage(text[start : limit + _LOOK_AROUND], settings.line_breaks)
+        near = read_piece(text[start : limit + _LOOK_AROUND], settings.line_breaks)
         openings = [start + at for at in near.openings[1:] if start + at <= limit]
         if cuts := [at for at in openings if text[at - 1].isspace()]:
             return cuts[-1]
