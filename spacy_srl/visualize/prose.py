@@ -72,11 +72,9 @@ class Prose:
         frames = [each for each in self._keep.select(frames_of(source)) if not each.is_auxiliary]
         groups = _groups(frames)
         yield from self._rules(max([len(group.frames) for group in groups], default=0))
-        classes = "srl-paragraph srl-opening"
         for parts in self._paragraphs(_with_context(source[:], groups), groups):
             if html := "".join(parts).strip():
-                yield f'<p class="{classes}">{html}</p>\n'
-                classes = "srl-paragraph"
+                yield f'<p class="srl-paragraph">{html}</p>\n'
 
     def _rules(self, needed: int) -> Iterator[str]:
         if numbers := range(self._rules_written, needed):
