@@ -41,7 +41,7 @@ class Parse(NamedTuple):
 
     # Four runs of one byte a node, in preorder: category, first word, end and head word.
     nodes: bytes
-    # The position of each of the tree's words, in rising order.
+    # The position of each of the tree's words, in rising order: of its last token, if several.
     places: tuple[int, ...]
 
 

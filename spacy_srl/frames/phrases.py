@@ -28,6 +28,8 @@ _HOLDS_AUXILIARIES = frozenset({"VP", "SQ", "SINV"})
 _REMARKS = frozenset({"ADVP", "PP", "PRN", "SBAR", "VP"})
 _NEED_AUXILIARY = ("VB", "VBG", "VBN")
 _OPENS_ASIDE = frozenset({",", ":", "PRN", "-LRB-"})
+# In tokens.
+_LONGEST_WORD = 20
 _NAME_TAGS = frozenset({"NNP", "NNPS", "CD", ",", "."})
 
 
@@ -56,19 +58,22 @@ class Phrases(PackedTree):
     def stretch(self, first: int, last: int) -> Stretch:
         """The tokens from one node to another."""
         places, word, end = self.places, self.starts[first], self.ends[last]
-        start, stop = places[word], places[end - 1] + 1
-        # One word, such as "re-elected", may have tokens on either side of its place.
         previous = places[word - 1] if word else -1
-        while start - 2 > previous and self._is_hyphenated(start - 2):
-            start -= 2
-        following = places[end] if end < len(places) else len(self.doc)
-        while stop + 1 < following and self._is_hyphenated(stop - 1):
-            stop += 2
-        return start, stop
+        return self._first_token(places[word], previous), places[end - 1] + 1
 
-    def _is_hyphenated(self, token: int) -> bool:
-        """Whether a hyphen, with no spaces, joins a token to the next but one."""
-        return not self.doc[token].whitespace_ and self.doc[token + 1].text_with_ws == "-"
+    def _first_token(self, last: int, previous: int) -> int:
+        """Where a word starts. One such as "re-elected", or inline code, is placed at its end."""
+        doc, start = self.doc, last
+        if previous >= last - 1:
+            return last
+        between = range(last - 1, max(previous, last - _LONGEST_WORD), -1)
+        if "`" in doc[last : last + 2].text:
+            start = next((i for i in between if "`" in doc[i].text), last)
+        while start - 1 in between and not (doc[start - 1].whitespace_ or doc[start - 1].is_space):
+            start -= 1
+        while start < last and not any(map(str.isalnum, doc[start].text)):
+            start += 1
+        return start
 
     def tag_at(self, token: int) -> str:
         """A token's Penn Treebank tag."""
@@ -163,6 +168,7 @@ class Phrases(PackedTree):
         while nodes:
             if groups := self._coordinated(nodes):
                 stretches = [self.stretch(group[0], group[-1]) for group in groups]
+                stretches[0] = max(stretches[0][0], start), stretches[0][1]
                 return [inner for each in stretches for inner in self.conjuncts(*each) or [each]]
             nodes = self._one_level_down(nodes)
         return []

@@ -216,7 +216,10 @@ class Frame:
     @property
     def lemma(self) -> str:
         """The predicate's own lemma, with any particles: "suspend", "decision", "turn_down"."""
-        return self.proposition.lemma or guess_lemma(self.predicate_tokens, self.roleset, self.tag)
+        lemma = self.proposition.lemma or guess_lemma(self.predicate_tokens, self.roleset, self.tag)
+        # "Re-elect" and "reelect" are one lemma, which the roleset spells.
+        closed = lemma.replace("-", "")
+        return closed if self.roleset.startswith(f"{closed}.") else lemma
 
     @property
     def description(self) -> str | None:

@@ -135,20 +135,23 @@ def test_words_need_not_be_adjacent_tokens():
     assert [span.text for span in frame.get("ARG1").conjuncts] == ["pens", "ebooks"]
 
 
-@pytest.mark.parametrize("places", [[0, 1, 2, 5, 6, 9], [0, 1, 4, 5, 8, 9]])
-def test_a_conjunct_has_all_the_tokens_of_its_words(places):
-    (stored,) = load_propositions(argument_of("(NP (NNS reruns) (CC and) (NNS coops))").frame.doc)
-    words = ["We", "saw", "re", "-", "runs", "and", "co", "-", "ops", "."]
-    doc = Doc(VOCAB, words, [word not in ("re", "co", "-") for word in words])
-    store_propositions(
-        doc, [stored.moved(places.__getitem__)._replace(roles=(Role("ARG1", 2, 9),))]
-    )
-    assert [span.text for span in doc._.srl[0].get("ARG1").conjuncts] == ["re-runs", "co-ops"]
+@pytest.mark.parametrize(
+    ("tokens", "last", "conjunct"),
+    [(["co", "-", "ops "], 6, "co-ops"), (["`", "git ", "log", "` "], 6, "git log")],
+)
+def test_a_conjunct_has_all_the_tokens_of_its_words(tokens, last, conjunct):
+    (stored,) = load_propositions(argument_of("(NP (NNS pens) (CC and) (NNS x))").frame.doc)
+    words = ["We ", "saw ", "pens ", "and ", *tokens, "."]
+    doc = Doc(VOCAB, [word.strip() for word in words], [word[-1] == " " for word in words])
+    store_propositions(doc, [stored.moved([0, 1, 2, 3, last, len(doc) - 1].__getitem__)])
+    assert [span.text for span in doc._.srl[0].get("ARG1").conjuncts] == ["pens", conjunct]
 
 
-def test_a_predicate_of_several_tokens_keeps_its_spelling():
+@pytest.mark.parametrize("lemma", ["", "re-elect"])
+def test_a_predicate_of_several_tokens_keeps_its_spelling(lemma):
     doc = Doc(VOCAB, ["We", "re", "-", "elected", "her"], [True, False, False, True, False])
-    store_propositions(doc, [Proposition(3, "reelect.01", (Role("ARG0", 0, 1),), (1, 2), "VBD")])
+    roles = (Role("ARG0", 0, 1),)
+    store_propositions(doc, [Proposition(3, "reelect.01", roles, (1, 2), "VBD", lemma)])
     (frame,) = doc._.srl
     assert (frame.predicate_text, frame.verb_group) == ("re-elected", "re-elected")
     assert frame.lemma == "reelect"
