@@ -3,40 +3,54 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
+from itertools import pairwise
 
+import numpy as np
 from spacy.attrs import IDX, LENGTH, SENT_START
 from spacy.tokens import Doc
 
 from ..text.markup import BREAK, HIDDEN
 from ..text.pieces import read_text
-from ..text.settings import TextSettings
+from ..text.sentences import SplitText
+from ..text.settings import DEFAULT_SETTINGS, TextSettings
+from .words import mark_sentences
 
 _MARKS = re.compile(f"[{HIDDEN}{BREAK}]+")
 
 
-def split_at_marks(doc: Doc, settings: TextSettings) -> None:
+def split_at_marks(doc: Doc, settings: TextSettings = DEFAULT_SETTINGS) -> None:
     """Retokenize a Doc so that its spans can end where its marks begin."""
-    split = read_text(doc.text, settings)
-    # Inline code is hidden too, but it is text.
-    edges = {edge for marks in _MARKS.finditer(split.visible) for edge in marks.span()}
-    edges -= {start + 1 for start, _ in split.code}
-    edges |= {end for _, end in split.code}
-    cuts = defaultdict(list)
-    for token, (start, length) in enumerate(doc.to_array([IDX, LENGTH]).tolist()):
-        for offset in sorted(edges.intersection(range(start + 1, start + length))):
-            cuts[token].append(offset - start)
+    cuts = _cuts(doc, read_text(doc.text, settings))
+    if not cuts:
+        return
     had_sentences = doc.has_annotation("SENT_START")
-    openings = {token.idx for token in doc if token.is_sent_start} if cuts else set()
+    openings = {token.idx for token in doc if token.is_sent_start}
     with doc.retokenize() as retokenizer:
         for position, offsets in cuts.items():
             token = doc[position]
-            texts = [token.text[a:b] for a, b in zip([0, *offsets], [*offsets, None], strict=True)]
-            head = (token, 0) if token.head == token else token.head
-            retokenizer.split(token, texts, [head, *[(token, 0)] * len(offsets)])
-    if cuts and not doc.has_annotation("DEP"):
-        # Splitting a token rewrites the sentence boundaries from the parse, even with none.
-        marks = doc.to_array(SENT_START)
-        for token in doc if had_sentences else ():
-            marks[token.i] = 1 if token.idx in openings else marks[token.i]
-        doc.from_array([SENT_START], marks * had_sentences)
+            texts = [token.text[start:end] for start, end in pairwise([0, *offsets, len(token)])]
+            first_part = (token, 0)
+            head = first_part if token.head == token else token.head
+            retokenizer.split(token, texts, [head, *[first_part] * len(offsets)])
+    # Splitting a token rewrites the sentence boundaries from the parse, even where there is none.
+    if not had_sentences:
+        doc.from_array([SENT_START], np.zeros(len(doc), np.uint64))
+    elif not doc.has_annotation("DEP"):
+        mark_sentences(doc, [token.i for token in doc if token.idx in openings])
+
+
+def _cuts(doc: Doc, split: SplitText) -> dict[int, list[int]]:
+    """For each token that holds the edge of a mark, the offsets of those edges in it."""
+    edges = {edge for marks in _MARKS.finditer(split.visible) for edge in marks.span()}
+    # All but the first character of inline code is hidden, though it is no mark.
+    edges -= {start + 1 for start, _ in split.code}
+    edges |= {end for _, end in split.code}
+    starts, lengths = doc.to_array([IDX, LENGTH]).reshape(-1, 2).T.tolist()
+    cuts = defaultdict(list)
+    for edge in sorted(edges):
+        token = bisect_right(starts, edge) - 1
+        if 0 < edge - starts[token] < lengths[token] and not doc[token].is_space:
+            cuts[token].append(edge - starts[token])
+    return cuts

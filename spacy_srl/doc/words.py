@@ -48,6 +48,16 @@ def mark_sentences(doc: Doc, starts: Sequence[int] = ()) -> Doc:
     return doc.from_array([SENT_START], marks.view(np.uint64))
 
 
+def _texts_of(doc: Doc) -> tuple[str, list[str], list[int]]:
+    """The Doc's text, and its tokens' texts and offsets, without the cost of making each Token."""
+    columns: Any = doc.to_array([ORTH, SPACY, IDX]).reshape(-1, 3).T
+    orths, spaces, starts = columns.tolist()
+    strings: Any = doc.vocab.strings
+    texts = list(map(strings.__getitem__, orths))
+    typed = [text + " " if space else text for text, space in zip(texts, spaces, strict=True)]
+    return "".join(typed), texts, starts
+
+
 class _Reading(NamedTuple):
     """The positions of a sentence's own words, and of those of its stem."""
 
@@ -76,12 +86,7 @@ class DocText:
         one_sentence: bool = False,
     ) -> None:
         self.doc = doc
-        orths, spaces, starts = doc.to_array([ORTH, SPACY, IDX]).reshape(-1, 3).T.tolist()
-        # Several times as fast as making each Token, which `doc.text` does.
-        texts = list(map(doc.vocab.strings.__getitem__, orths))
-        text = "".join(
-            [each + " " if space else each for each, space in zip(texts, spaces, strict=True)]
-        )
+        text, texts, starts = _texts_of(doc)
         if one_sentence:
             split = SplitText(text, [Stretch(0, len(text), True)], [], [])
         else:
@@ -185,7 +190,7 @@ class DocText:
 
     def _add_sentence(self, reading: _Reading, is_verb: Callable[[str], bool]) -> None:
         words, firsts, lasts = self._joined(reading.own, is_verb)
-        seams = []
+        seams: list[int] = []
         for part in reversed(reading.stem):
             stem_words, stem_firsts, stem_lasts = self._joined(part, is_verb)
             seams = [len(stem_words) + seam for seam in (0, *seams)]

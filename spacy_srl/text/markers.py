@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ STARTS_WITH_MARKER = re.compile(rf"[ \t\0>]*{_ITEM_START}", re.VERBOSE)
 _CANDIDATE = re.compile(rf"(?<![^\s\0]){_ITEM_START}", re.VERBOSE)
 # A quick test for markers after the first word.
 _MAY_HAVE_MARKER = re.compile(rf"[\n{BREAK})]|[.:;!?,]\s+(?:\[|\w{{1,5}}\.)")
+_SEMICOLON_LINES = re.compile(r": *\n\s*((?:\S.*;(?: and| or)? *\n\s*)+)")
+_LINE_GAP = re.compile(r"\n\s*")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
 _REFERENCE = re.compile(
     r"\b(?:(?:sub-?)?(?:section|clause|paragraph)|article|item|step|figure|table|equation|chapter"
@@ -106,7 +109,17 @@ def find_markers(text: str) -> list[Marker]:
         latest[marker.style] = marker
         markers.append(marker)
     bullets = Counter(each.style for each in markers if not each.number)
-    return [each for each in markers if each.is_sure or bullets[each.style] > 1]
+    markers = [each for each in markers if each.is_sure or bullets[each.style] > 1]
+    return markers or list(_missing_markers(text))
+
+
+def _missing_markers(text: str) -> Iterator[Marker]:
+    """Empty markers for a list that lost its own, where a stem and semicolons still show it."""
+    for lines in _SEMICOLON_LINES.finditer(text):
+        stem = text[max(lines.start() - _LOOK_AROUND, 0) : lines.start() + 1]
+        if stem_length(stem, lines[1]):
+            for gap in _LINE_GAP.finditer(text, *lines.span()):
+                yield Marker(gap.end(), gap.end(), "", 0, is_run_in=False, is_sure=True)
 
 
 def _place_of(match: re.Match[str]) -> _Place:

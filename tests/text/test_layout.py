@@ -54,6 +54,7 @@ def test_the_doc_is_given_these_sentences(marked, line_end):
         ("See clauses (a) and (b) below.", "See clauses ( a ) and ( b ) below ."),
         ("Features:\n- Runs anywhere", "Features : ¦ Runs anywhere"),
         ("Ann must not:\n- Run\n- Hide", "Ann must not run ¦ Ann must not hide"),
+        ("Ann must not:\nrun; or\nhide.", "Ann must not run ¦ Ann must not hide ."),
         ("Ann must not do the following:\n1. Run.", "Ann must not run ."),
         (
             "Ann shall:\n(a) pay; and\n(b) not:\n  (i) run; or\n  (ii) hide;\n(c) wait.",

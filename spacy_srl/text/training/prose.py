@@ -124,6 +124,7 @@ class Writer:
             (place, text)
             for place, word in enumerate(words[:-1])
             if word.text.isalpha() or word.tag == "CD"
+            if word.tag not in ("NN", "JJ") or words[place + 1].text.islower()
             for text in self._abbreviations(word, words[place - 1].tag if place else "")
         ]
         if not choices:
