@@ -50,6 +50,8 @@ _SHAPES = {
 }
 _SHAPE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SHAPES.items()))
 _STOP = re.compile(r"\.\.|[.!?]")
+_ABBREVIATED_SHAPES = frozenset("letter Letter consonants Consonants dotted Dotted".split())
+_SHORT_WORD = 4
 _FINITE_TAGS = ("VBD", "VBZ", "VBP", "MD", "+V")
 # A capital after one of these is a name, unless punctuation or a line break comes between.
 _LEADING_TAGS = frozenset({"DT", "IN", "CC", "TO", "PRP$"})
@@ -210,6 +212,7 @@ class _Context:
             self.words[end - 1].trail[:1],
             min(next_verb - number, _FAR) if next_verb < len(self.words) else _FAR,
             self._after_quotation(number),
+            self._after_stop(number),
             (first == 0, end == len(self.words)),
             *(self._line_cues(number) if breaks else _NO_LINE_CUES),
         ]
@@ -221,6 +224,17 @@ class _Context:
             return None
         verb = next((word for word in following if word.is_finite or word.trail), _EDGE)
         return before.stop, following[0].may_open, verb.group == "speech"
+
+    def _after_stop(self, number: int) -> tuple[str, bool] | None:
+        """At a full stop: how much its word looks abbreviated, and whether a capital follows."""
+        word = self.words[number - 1]
+        if word.trail[-1:] != "." or word.stop != ".":
+            return None
+        if word.group not in ("", "speech") or word.shape in _ABBREVIATED_SHAPES:
+            kind = word.group or word.shape
+        else:
+            kind = "short" if 0 < word.length <= _SHORT_WORD and not word.tag else "whole"
+        return kind, self.words[number].may_open
 
     def _clause(self, start: int, end: int) -> tuple[int, int]:
         """Roughly how many words, and how many verbs."""

@@ -13,7 +13,7 @@ from .prose import Writer
 # Put before each sentence while a text is built, since offsets would not survive the rewriting.
 START = "\x01"
 _ROUNDS = 7_000
-_TYPED_COPIES = 2
+_TYPED_COPIES = 3
 # In characters.
 _EARLY_BREAK = 6
 
@@ -84,6 +84,8 @@ def _other_layouts(writer: Writer) -> Iterator[str]:
     first, _, rest = writer.sentence().partition(" ")
     name = pick("ei") + writer.name() if writer.chance(0.3) else first.lower()
     yield _joined([writer.heading(), f"{name} {rest}"], "\n\n")
+    predicate = text_of(pick(writer.predicates))
+    yield _joined([writer.heading(), f"{writer.name().lower()} {predicate}"], "\n\n")
 
 
 def _without_marker(sentence: str) -> str:
