@@ -16,14 +16,16 @@ from typing import Any, cast
 from ..corpus.report import Report
 from ..corpus.sources import ending
 from ..errors import InputError, Malformed, SrlError
+from ..text.settings import LINE_BREAKS
 from ..util.decoding import check_encoding
 from .own_output import is_own_output
 from .readers import Items, Reader
 
 STDIN = Path("-")
-INPUT_FORMATS = ("text", "jsonl", "csv", "docbin")
+INPUT_FORMATS = ("text", "markdown", "jsonl", "csv", "docbin")
 _FORMAT_OF_ENDING = {
-    **dict.fromkeys((".txt", ".text", ".md"), "text"),
+    **dict.fromkeys((".txt", ".text"), "text"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
     ".spacy": "docbin",
@@ -38,6 +40,7 @@ class Inputs:
 
     Args:
         lines: In text, each line is a record, not each paragraph.
+        line_breaks: As the component's setting, which decides where a paragraph ends.
         output: Where results go, or None for standard output. It must not be an input.
     """
 
@@ -47,6 +50,7 @@ class Inputs:
         *,
         format: str | None = None,
         lines: bool = False,
+        line_breaks: str | None = None,
         column: str | None = None,
         id_column: str | None = None,
         encoding: str | None = None,
@@ -56,12 +60,16 @@ class Inputs:
             raise SrlError(
                 f"unknown input format {format!r}: choose from {', '.join(INPUT_FORMATS)}"
             )
+        if line_breaks not in (None, *LINE_BREAKS):
+            raise SrlError(
+                f"unknown --line-breaks {line_breaks!r}: choose from {', '.join(LINE_BREAKS)}"
+            )
         check_encoding(encoding)
         self.report = Report()
         self._format, self._column = format, column
         self.files = [file for path in paths or [STDIN] for file in self._files(path, output)]
         self.is_typed = self.files == [STDIN] and sys.stdin.isatty()
-        self._reader = Reader("", column, id_column, encoding, lines or self.is_typed)
+        self._reader = Reader("", column, id_column, encoding, lines or self.is_typed, line_breaks)
         self.settings = {**asdict(self._reader), "format": format}
         self._refuse_overwriting(output)
         self._finished_bytes = 0
@@ -89,7 +97,8 @@ class Inputs:
 
     def with_fields(self) -> Items:
         """The records of those files that can have other fields beside the text."""
-        return self._items(f for f in self.files if self._named_format(f) not in ("text", "docbin"))
+        bare = ("text", "markdown", "docbin")
+        return self._items(file for file in self.files if self._named_format(file) not in bare)
 
     def _items(self, files: Iterable[Path]) -> Items:
         self._finished_bytes = 0

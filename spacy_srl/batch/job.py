@@ -6,7 +6,7 @@ import hashlib
 import threading
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,23 +35,36 @@ class Job:
     model: Path | None
     layout: Layout
     versions: tuple[tuple[str, str], ...] = ()
+    line_breaks: str | None = None
 
 
 class RecordLabeler:
-    """A loaded pipeline that labels records."""
+    """A loaded pipeline that labels records. `line_breaks` overrides its component's."""
 
-    def __init__(self, model: Path | None) -> None:
+    def __init__(self, model: Path | None, line_breaks: str | None = None) -> None:
         from ..pipeline.loading import labeler_of, load_pipeline
 
         self.nlp = load_pipeline(model)
         self.component = labeler_of(self.nlp)
+        if line_breaks:
+            self.component.settings = replace(self.component.settings, line_breaks=line_breaks)
         # The component runs last and by itself, since most formats need no frames on the Doc.
         self.nlp.disable_pipe(self.component.name)
 
     def docs(self, records: Sequence[InputRecord]) -> list[Doc]:
         """A text goes through the pipeline's other components, and a stored Doc stays as it is."""
-        made = iter(self.nlp.pipe(r.content for r in records if isinstance(r.content, str)))
+        made = iter(
+            self.nlp.pipe(self._tokenized(r) for r in records if isinstance(r.content, str))
+        )
         return [next(made) if isinstance(r.content, str) else self._doc(r.content) for r in records]
+
+    def _tokenized(self, record: InputRecord) -> Doc:
+        from ..doc.marks import split_at_marks
+
+        doc = self.nlp.make_doc(str(record.content))
+        if record.is_markdown:
+            split_at_marks(doc)
+        return doc
 
     def _doc(self, stored: StoredDoc) -> Doc:
         from spacy.tokens import Doc
@@ -76,7 +89,7 @@ class RecordLabeler:
 def label_parcel(job: Job, parcel: Parcel) -> Result:
     """A record that can't be labeled becomes a fault, and costs no other."""
     with _LOCK:
-        labeler = _labeler(job.model, job.versions)
+        labeler = _labeler(job.model, job.versions, job.line_breaks)
         records, faults = parcel.records, list(parcel.faults)
         try:
             content, words = labeler.label(records, job)
@@ -98,10 +111,12 @@ def _works(labeler: RecordLabeler, record: InputRecord, job: Job, faults: list[s
 
 
 @lru_cache(maxsize=1)
-def _labeler(model: Path | None, wanted: tuple[tuple[str, str], ...]) -> RecordLabeler:
+def _labeler(
+    model: Path | None, wanted: tuple[tuple[str, str], ...], line_breaks: str | None
+) -> RecordLabeler:
     for name, version in set(wanted) - set(versions(model) if wanted else ()):
         raise SrlError(f"a worker has another {name} than this machine, which has {version}")
-    return RecordLabeler(model)
+    return RecordLabeler(model, line_breaks)
 
 
 def versions(model: Path | None) -> tuple[tuple[str, str], ...]:

@@ -39,6 +39,7 @@ class InputRecord(NamedTuple):
     characters: int
     start_char: int = 0
     fields: dict[str, Any] = {}
+    is_markdown: bool = False
 
     def fault(self, cause: str) -> InputError:
         """An error that names this record's place."""

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, TextIO
 from ..corpus.jsonl import decode_record
 from ..corpus.sources import NumberedLines, ending
 from ..errors import InputError, Malformed, quoted
+from ..text.settings import TextSettings
 from ..util.decoding import NOT_TEXT, UNDECODED, open_text
 from .csv_input import find_header, rows_of
 from .json_input import JSON_START, json_items
@@ -36,6 +37,7 @@ class Reader:
     id_column: str | None = None
     encoding: str | None = None
     lines: bool = False
+    line_breaks: str | None = None
 
     def read(self, file: Any, format: str | None) -> Items:
         """The records of a buffered binary file. Without a format, its start tells one."""
@@ -53,7 +55,7 @@ class Reader:
         elif format == "csv":
             yield from self._csv(text)
         else:
-            yield from self._lines(text) if self.lines else self._text(text)
+            yield from self._lines(text) if self.lines else self._text(text, format == "markdown")
 
     def _evident_format(self, start: bytes) -> str:
         if b"".join(start.split()).startswith((b'{"', b'[{"', b'["')):
@@ -81,12 +83,18 @@ class Reader:
         id = f"{self.source}:{line}" if id in (None, "") else id
         return InputRecord(id, self.source, line, text, len(text), start, fields or {})
 
-    def _text(self, file: TextIO) -> Items:
+    def _text(self, file: TextIO, is_markdown: bool) -> Items:
+        settings = TextSettings(self.line_breaks or "auto", is_markdown)
         last_line = 0
-        for text, start, line, column in pieces_of(file):
+        for text, start, line, column in pieces_of(file, settings=settings):
             id = f"{self.source}:{line}:{column}" if line == last_line else None
             last_line = line
-            yield self._record(line, text, id, start)
+            record = self._record(line, text, id, start)
+            yield (
+                record._replace(is_markdown=is_markdown)
+                if isinstance(record, InputRecord)
+                else record
+            )
 
     def _lines(self, file: TextIO) -> Items:
         for number, start, line in _placed_lines(file):

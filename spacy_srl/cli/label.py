@@ -33,6 +33,7 @@ def run(
     model: options.Model = None,
     input_format: options.InputFormat = None,
     lines: options.Lines = False,
+    line_breaks: options.LineBreaks = None,
     column: options.Column = None,
     id_column: Annotated[
         str | None, typer.Option(help='The column or field with the id, if not "id".')
@@ -73,6 +74,7 @@ def run(
         files or [],
         format=input_format,
         lines=lines,
+        line_breaks=line_breaks,
         column=column,
         id_column=id_column,
         encoding=encoding,
@@ -84,7 +86,9 @@ def run(
     colour = is_shown and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     filters = options.filters(lemmas, rolesets, pos, min_score, skip_empty)
     job = Job(
-        model and model.expanduser().absolute(), Layout(format, colour, uncertain_first, filters)
+        model and model.expanduser().absolute(),
+        Layout(format, colour, uncertain_first, filters),
+        line_breaks=line_breaks,
     )
     if inputs.is_typed:
         typer.echo("Type a sentence and press Enter. Ctrl-D ends.", err=True)

@@ -16,10 +16,15 @@ Files = Annotated[
 ]
 Model = Annotated[Path | None, typer.Option(help="Your model or pipeline, not the bundled one.")]
 InputFormat = Annotated[
-    str | None, typer.Option(help="text, jsonl, csv or docbin. By default, by the file's ending.")
+    str | None,
+    typer.Option(help="text, markdown, jsonl, csv or docbin. By default, by the file's ending."),
 ]
 Lines = Annotated[
     bool, typer.Option("--lines", help="In text, each line is a record, not each paragraph.")
+]
+LineBreaks = Annotated[
+    str | None,
+    typer.Option(help="auto, split (every line is a sentence) or ignore (no line break ends one)."),
 ]
 Column = Annotated[
     str | None, typer.Option(help='The CSV column or JSON field with the text, if not "text".')

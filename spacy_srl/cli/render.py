@@ -31,6 +31,7 @@ def run(
     model: options.Model = None,
     input_format: options.InputFormat = None,
     lines: options.Lines = False,
+    line_breaks: options.LineBreaks = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
     gold: Annotated[
@@ -53,12 +54,18 @@ def run(
     # A corpus folder's files have endings of their own.
     format = "text" if gold else input_format
     inputs = Inputs(
-        files or [], format=format, lines=lines, column=column, encoding=encoding, output=output
+        files or [],
+        format=format,
+        lines=lines,
+        line_breaks=line_breaks,
+        column=column,
+        encoding=encoding,
+        output=output,
     )
     if gold:
         # The corpus's reader gives its own account of what it skips.
         inputs.report = Report()
-    labeler = RecordLabeler(model)
+    labeler = RecordLabeler(model, line_breaks)
     with Tally(inputs, quiet) as tally:
         if gold:
             docs, references = _beside_gold(files or [], labeler, tally)
