@@ -101,9 +101,9 @@ class DocText:
         self._words = list(chain.from_iterable(pieces))
         # Each word's token.
         self._tokens = [number for number, piece in enumerate(pieces) for _ in piece]
-        self._is_shared = len(self._words) > len(pieces) - pieces.count(())
+        self._is_shared = len(self._words) > len(pieces) - pieces.count(()) or bool(split.code)
         # The word that stands for each piece of inline code, and the piece's last token.
-        self._code = {self._word_from(a): self._token_at(b - 1) for a, b in split.code}
+        self._code = {self._word_at(a): self._token_at(b - 1) for a, b in split.code}
 
         if doc.has_annotation("SENT_START") and not one_sentence:
             readings = self._given_readings(split.stretches)
@@ -148,6 +148,10 @@ class DocText:
             return bisect_right(self._tokens, token)
         passed = words_of(self._visible[start:offset])
         return min(first + len(passed), bisect_right(self._tokens, token))
+
+    def _word_at(self, offset: int) -> int:
+        """The word that holds a visible character."""
+        return self._word_from(offset + 1) - 1
 
     def _word_range(self, start: int, end: int) -> range:
         return range(self._word_from(start), self._word_from(end))

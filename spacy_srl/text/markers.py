@@ -13,7 +13,8 @@ from .markup import BREAK, HIDDEN
 from .splitter import bundled_splitter
 from .stems import stem_length
 
-_LABEL = r"\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5}"
+# A 0 before a hidden character stands for inline code.
+_LABEL = r"(?!0\0)\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5}"
 _MARKER = rf"""(?P<bullet>[-*+•‣◦▪▫■□●○·–—➢➤►✓✔\uf0b7\uf0a7](?:\ \[[ xX]\])?)
     | \(?(?P<label>{_LABEL})\0*[.)]\)? | \[(?P<boxed>{_LABEL})\]
     | (?P<section>\d{{1,2}}(?:\.\d{{1,2}}){{1,4}})\.?"""

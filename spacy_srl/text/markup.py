@@ -89,6 +89,8 @@ def hide_marks(text: str) -> Unmarked:
         text = _HEADING.sub(_heading, text)
     if "&" in text:
         text = _ENTITY.sub(lambda name: html.unescape(name[0]).ljust(len(name[0]), HIDDEN), text)
+    # Code inside an image or a tag has been hidden since.
+    code = [(start, end) for start, end in code if text[start] == _CODE]
     return Unmarked(_EMPHASIS.sub(_hidden, text), code)
 
 

@@ -5,6 +5,8 @@ import io
 import pytest
 import spacy
 from helpers import AWARD, AWARD_ROLES, frame, roles, summary
+from hypothesis import given
+from hypothesis import strategies as st
 from spacy.training import Example
 
 from spacy_srl.batch.paragraphs import pieces_of
@@ -121,3 +123,18 @@ def test_a_failed_batch_goes_to_the_error_handler(monkeypatch):
     nlp.set_error_handler(lambda name, _, docs, error: failures.append((name, len(docs))))
     assert [doc.text for doc in nlp.pipe(["", AWARD], batch_size=1)] == [AWARD]
     assert failures == [("srl_svm", 1)]
+
+
+LABELERS = {markdown: pipeline(markdown=markdown) for markdown in (False, True)}
+SCRAPS = [*"`*|[]\n.-", "`a b`", "](x)", "![", "Ann ", "re-", "sold ", "it ", "must not:\n", "(a) "]
+
+
+@given(st.lists(st.sampled_from(SCRAPS), max_size=30).map("".join), st.booleans())
+def test_any_layout_gives_sound_frames(text, markdown):
+    doc = LABELERS[markdown](text)
+    assert doc.text == text
+    for each in doc._.srl:
+        free = 0
+        for span in (argument.span for argument in each.arguments):
+            assert free <= span.start < span.end and each.predicate not in span
+            free = span.end

@@ -61,6 +61,8 @@ def test_the_doc_is_given_these_sentences(marked, line_end):
             "Ann shall pay ¦ Ann shall not run ¦ Ann shall not hide ¦ Ann shall wait .",
         ),
         ("Read [the guide](https://a.org/b_(c)) ![logo](a.png) now.", "Read the guide now ."),
+        ("![`a b`](c.png) Use x`y z` here.", "Use Foo here ."),
+        ("`a`. It ran.", "Foo . ¦ It ran ."),
         ("Call `os.walk(top)` **twice**.", "Call Foo twice ."),
         ("Type `show w' and `show c'.", "Type ' show w ' and ' show c ' ."),
         ("a|b\n-|-\nCats|Dogs", "a ¦ b ¦ Cats ¦ Dogs"),
