@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.attrs import IDX, LENGTH, SENT_START
@@ -36,7 +37,8 @@ def split_at_marks(doc: Doc, settings: TextSettings = DEFAULT_SETTINGS) -> None:
             retokenizer.split(token, texts, [head, *[first_part] * len(offsets)])
     # Splitting a token rewrites the sentence boundaries from the parse, even where there is none.
     if not had_sentences:
-        doc.from_array([SENT_START], np.zeros(len(doc), np.uint64))
+        unknown: Any = np.zeros(len(doc), np.uint64)
+        doc.from_array([SENT_START], unknown)
     elif not doc.has_annotation("DEP"):
         mark_sentences(doc, [token.i for token in doc if token.idx in openings])
 
@@ -47,7 +49,8 @@ def _cuts(doc: Doc, split: SplitText) -> dict[int, list[int]]:
     # All but the first character of inline code is hidden, though it is no mark.
     edges -= {start + 1 for start, _ in split.code}
     edges |= {end for _, end in split.code}
-    starts, lengths = doc.to_array([IDX, LENGTH]).reshape(-1, 2).T.tolist()
+    columns: Any = doc.to_array([IDX, LENGTH]).reshape(-1, 2).T
+    starts, lengths = columns.tolist()
     cuts = defaultdict(list)
     for edge in sorted(edges):
         token = bisect_right(starts, edge) - 1
