@@ -14,6 +14,7 @@ from .records import Proposition, Role
 _PROPBANK_LABEL = re.compile(r"((?:[RC]-)*)A(?:RG)?([0-9AM])(-[A-Z]+)?")
 _ANY_LABEL = re.compile(r"\w[\w.:/-]{0,63}")
 _NUMBERED = re.compile(r"ARG[0-9A](?=-)")
+POS_OF_TAG = {"VB": "verb", "MD": "verb", "NN": "noun", "JJ": "adjective", "RB": "adverb"}
 VERB_LABELS = ("V", "C-V")
 # PropBank's own mark for a sense that nobody chose.
 UNKNOWN_SENSE = "XX"
@@ -126,3 +127,8 @@ def extent(propositions: list[Proposition], length: int) -> tuple[int, int]:
     if first < 0 or last >= length:
         raise SrlError(f"{propositions} points outside the Doc's {length} tokens")
     return first, last
+
+
+def pos_of(tag: str) -> str | None:
+    """The part of speech of a Penn Treebank tag, if it is one that a predicate can have."""
+    return POS_OF_TAG.get(tag[:2])

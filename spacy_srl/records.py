@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 # The numbered arguments, as opposed to modifiers.
 CORE = re.compile(r"ARG[0-9A]")
+# A start and an end.
+Stretch = tuple[int, int]
 
 
 class Role(NamedTuple):

@@ -57,9 +57,10 @@ def needs_of(registry: catalogue.Registry, name: str) -> Needs:
 
 def find(registry: catalogue.Registry, name: str) -> Any:
     """The function of that name, or an error that lists the known ones."""
-    if name not in registry:
+    try:
+        return registry.get(name)
+    except catalogue.RegistryError:
         kind, known = registry.namespace[-1].removesuffix("s"), sorted(registry.get_all())
         raise SrlError(
             f"there is no {kind} {name!r}; register it first, or use one of: {', '.join(known)}"
-        )
-    return registry.get(name)
+        ) from None

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..candidates.predicates import Predicates, complements, subjects
 from ..records import Role
-from ..rolesets.lexicon import PARTICLE_REACH, UNKNOWN, Lexicon, Sense
+from ..rolesets.lexicon import PARTICLE_REACH, UNKNOWN, VERB, Lexicon, Sense, kind_of
 from ..svm.expansion import Rows
 from ..svm.odds import log_odds, scaled_odds
 from ..syntax import categories
@@ -16,7 +16,8 @@ from ..syntax.forest import Forest, mix
 from ..syntax.parser import Proposals
 from ..syntax.subwords import pad
 
-_KIND_OF_TAG = {"V": "v", "N": "n", "J": "j"}
+# Of a word's senses, the first few have a symbol for their place, and the rest share one.
+_LAST_PLACE = 3
 _PARTICIPLES = ("ing", "ed", "en")
 
 
@@ -34,9 +35,9 @@ class SenseOptions:
         )
         self.words: list[str] = []
         self.senses: list[Sense] = []
-        facts, counts = [], []
+        facts, numbers = [], []
         for (sentence, position), tag in zip(places, self.tags, strict=True):
-            words, kind = forest.lowered[sentence], _KIND_OF_TAG.get(tag[0])
+            words, kind = forest.lowered[sentence], kind_of(tag)
             options: dict[int, Sense] = {}
             for sense in lexicon.candidates(words, position):
                 if sense.roleset not in options or sense.kind == kind:
@@ -46,12 +47,12 @@ class SenseOptions:
                 facts.append((sense.roleset, sense.kind == kind, reach and reach - position))
             self.words.append(words[position])
             self.senses += options.values()
-            counts.append(len(options))
-        self.counts = np.array(counts, dtype=np.int64)
-        self.owner = np.repeat(np.arange(len(counts)), self.counts)
+            numbers.append(list(options))
+        self.counts = np.array(list(map(len, numbers)), dtype=np.int64)
+        self.owner = np.arange(len(numbers)).repeat(self.counts)
         self.numbers, self.fits_tag, self.reach = np.array(facts, dtype=np.int64).reshape(-1, 3).T
         # (predicates, most senses), padded with zeros.
-        self.table = pad(self.numbers, self.counts)
+        self.table = pad(numbers)
 
     def prior(self, proposals: Proposals | None) -> np.ndarray:
         """The role head's log-probability of each sense, or zeros for a recipe without it."""
@@ -63,7 +64,10 @@ class SenseOptions:
         leaves, objects = forest.leaf[positions], complements(forest, positions)
         particles = forest.leaf[positions + self.reach]
         attached = forest.parent[forest.parent[particles]] == forest.parent[leaves]
-        particle = np.where(self.reach > 0, 4 * forest.label[particles] + 2 * attached, 0)
+        # The particle's tag, then one bit for hanging beside the verb and one for being next to it.
+        particle = (forest.label[particles] << 2 | attached << 1 | (self.reach == 1)) * (
+            self.reach > 0
+        )
         # Senses are listed from the most basic on.
         place = np.arange(len(positions)) - (self.counts.cumsum() - self.counts)[self.owner]
         context = (
@@ -80,11 +84,11 @@ class SenseOptions:
         )
         columns = [
             self.numbers,
-            np.minimum(place, 3) + 1,
+            np.minimum(place, _LAST_PLACE) + 1,
             self.fits_tag + 1,
-            particle + (self.reach == 1) + 1,
+            particle + 1,
             # The context is the same for all of a word's senses, and counts only beside one.
-            *(mix(self.numbers, values) for values in context),
+            mix(self.numbers, np.array(context)).T,
         ]
         if proposals is not None:
             columns.append(scaled_odds(log_odds(np.exp(self.prior(proposals)))))
@@ -105,10 +109,10 @@ class SenseOptions:
             self.words, self.tags, given, firsts, self.counts.tolist(), strict=True
         ):
             sense = self.senses[ranked[first]] if count else None
-            if sense and sense.kind != "v" and tag[0] == "V" and not word.endswith(_PARTICIPLES):
+            if sense and sense.kind != VERB and tag[0] == "V" and not word.endswith(_PARTICIPLES):
                 # "To action" is no sense of the noun "action", whose roleset is the verb act's.
                 verbs = (self.senses[option] for option in ranked[first : first + count])
-                sense = next((verb for verb in verbs if verb.kind == "v"), None)
+                sense = next((verb for verb in verbs if verb.kind == VERB), None)
             lemma = sense.lemma if sense else self.lexicon.guess_lemma(word, tag)
             name = name or (self.lexicon.rolesets[sense.roleset] if sense else f"{lemma}.01")
             found.rolesets.append(name)

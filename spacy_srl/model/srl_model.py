@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -92,11 +93,11 @@ class SrlModel:
     def labels(self) -> list[str]:
         return self.labeler.labels
 
-    def analyse(self, windows: Sequence[Window], threads: int = 1) -> Analysis:
+    def analyse(self, windows: Sequence[Window]) -> Analysis:
         sentences = [window.sentence for window in windows]
         if not self.labeler.uses_proposals and all(s.tree and s.tree.tags for s in sentences):
             return Analysis(plant(sentences), None)
-        reading = self.parser.read(sentences, threads)
+        reading = self.parser.read(sentences)
         return Analysis(reading.forest, reading if self.labeler.uses_proposals else None)
 
     def label(
@@ -113,10 +114,15 @@ class SrlModel:
             given: Label the predicates of the sentences' own propositions, and find no others.
                 Their rolesets are kept unless they are empty.
             verbs: Take the words tagged as verbs for the predicates, and add each modal, bare.
+            threads: How many batches to label at once.
         """
+
+        def label_batch(windows: Sequence[Window]) -> list[tuple[Window, Proposition]]:
+            return list(self._label_batch(windows, given, verbs))
+
         found: list[list[Proposition]] = [[] for _ in sentences]
-        for windows in window_batches(sentences):
-            for window, proposition in self._label_batch(windows, given, verbs, threads):
+        for labeled in _each(label_batch, list(window_batches(sentences, threads)), threads):
+            for window, proposition in labeled:
                 found[window.number].append(proposition.shifted(window.start))
         return found
 
@@ -129,9 +135,9 @@ class SrlModel:
         return options.choose(scores, given), proposals
 
     def _label_batch(
-        self, windows: Sequence[Window], given: bool, verbs: bool, threads: int
+        self, windows: Sequence[Window], given: bool, verbs: bool
     ) -> Iterable[tuple[Window, Proposition]]:
-        analysis = self.analyse(windows, threads)
+        analysis = self.analyse(windows)
         forest = analysis.forest
         if given:
             positions, known = analysis.given()
@@ -168,6 +174,14 @@ class SrlModel:
             yield windows[sentence], Proposition(position, roleset, tuple(roles), *details)
 
 
+def _each(function: Callable[[Any], Any], items: Sequence[Any], threads: int) -> Iterable[Any]:
+    if threads == 1 or len(items) <= 1:
+        return map(function, items)
+    # While one thread is in ONNX Runtime or a kernel, another runs Python.
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(function, items))
+
+
 def pack_trees(forest: Forest) -> list[Parse]:
     """Each sentence's tree. A window is short enough that a byte holds any of its positions."""
     nodes = slice(1, None)
@@ -183,6 +197,8 @@ def pack_trees(forest: Forest) -> list[Parse]:
 
 def owned_words(windows: Sequence[Window], forest: Forest) -> np.ndarray:
     """For each word, whether it is this window's to label, or only context."""
+    if all(window.own == range(len(window.sentence.words)) for window in windows):
+        return np.ones(len(forest.leaf), dtype=bool)
     starts, stops = np.array([(w.own.start, w.own.stop) for w in windows])[forest.sentence_of].T
     positions = np.arange(len(starts)) - forest.offsets[forest.sentence_of]
     return (starts <= positions) & (positions < stops)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..records import Bracket, Proposition, Sentence, Tree
@@ -14,6 +15,8 @@ STRIDE = 60
 CONTEXT = 20
 # A batch's vectors stay in memory until its last predicate is labeled.
 BATCH_WORDS = 4_000
+# Less is not worth a thread.
+_FEWEST_WORDS = 100
 
 
 class Window(NamedTuple):
@@ -25,14 +28,18 @@ class Window(NamedTuple):
     sentence: Sentence
 
 
-def window_batches(sentences: Iterable[Sentence]) -> Iterator[list[Window]]:
+def window_batches(sentences: Sequence[Sentence], threads: int = 1) -> Iterator[list[Window]]:
+    """Batches of about equally many words, in a number that the threads can share evenly."""
+    total = sum(len(sentence.words) for sentence in sentences)
+    batches = threads * math.ceil(total / (threads * BATCH_WORDS)) or 1
+    size = max(total / batches, _FEWEST_WORDS)
     batch: list[Window] = []
     words = 0
     for number, sentence in enumerate(sentences):
         for window in _windows(number, sentence):
             batch.append(window)
             words += len(window.sentence.words)
-            if words >= BATCH_WORDS:
+            if words >= size:
                 yield batch
                 batch, words = [], 0
     if batch:

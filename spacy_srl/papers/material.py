@@ -19,7 +19,6 @@ from ..records import Sentence
 from ..syntax.parser import Parser, read_parser_folder
 from ..syntax.spans import MAX_WORDS
 from ..util.bundled import BUNDLED
-from ..util.cpus import allowed_cpus
 from ..util.progress import progress
 
 # Every system takes its lexicon from here, and trees for the sentences that come without one.
@@ -66,7 +65,7 @@ class Material:
             wanted = [sentence for sentence in sentences if len(sentence.words) <= MAX_WORDS]
             for first in progress(range(0, len(wanted), _SENTENCES_A_STEP), f"Parsing {name}"):
                 batch = wanted[first : first + _SENTENCES_A_STEP]
-                trees = parser.read(batch, threads=allowed_cpus()).forest.trees()
+                trees = parser.read(batch).forest.trees()
                 for sentence, tree in zip(batch, trees, strict=True):
                     sentence.tree = tree
             self._parsed[name] = sentences

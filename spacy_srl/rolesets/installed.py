@@ -14,13 +14,12 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, SrlError
 from ..util.files import replacing
+from ..util.ownership import FRAMES_INDEX
 
 if TYPE_CHECKING:
     from ..corpus.frame_files import Roleset
 
 SETTING = "SPACY_SRL_FRAMES"
-# Saves a scan of every file, and marks a folder as ours to replace. A new layout gets a new name.
-_INDEX = "spacy-srl-index-1.json"
 _ROLESET_ID = re.compile(rb"""<roleset\b[^>]*?\bid\s*=\s*["']\s*([^"'\s]+)""")
 _PLAIN_NAME = re.compile(r"\w[\w.+'-]{0,200}")
 # The published files are under 30 MB.
@@ -51,7 +50,6 @@ def install_archive(archive: Path, folder: Path) -> int:
     from ..corpus.frame_files import is_frame_file
     from ..corpus.sources import read_archive
 
-    check_replaceable(folder)
     with replacing(folder.resolve()) as draft:
         draft.mkdir()
         size = 0
@@ -67,26 +65,17 @@ def install_archive(archive: Path, folder: Path) -> int:
         if not index:
             raise InputError(archive, None, "holds no frame files (frames/*.xml)")
         contents = {"files": sorted(os.listdir(draft)), "rolesets": index}
-        (draft / _INDEX).write_text(json.dumps(contents), encoding="utf-8")
+        (draft / FRAMES_INDEX).write_text(json.dumps(contents), encoding="utf-8")
     _open.cache_clear()
     return len(index)
 
 
-def check_replaceable(folder: Path) -> None:
-    """Refuse a folder that holds anything but what `install_archive` put there."""
-    names = {file.name for file in folder.iterdir()} if folder.exists() else set()
-    if _INDEX in names:
-        names -= {_INDEX, ".DS_Store", *_read_index(folder, "files")}
-    if names:
-        raise SrlError(f"{folder} holds other files, such as {min(names)!r}: choose another folder")
-
-
-def _read_index(folder: Path, part: str) -> Any:
+def _read_index(folder: Path) -> Any:
     try:
-        return json.loads((folder / _INDEX).read_bytes())[part]
+        return json.loads((folder / FRAMES_INDEX).read_bytes())["rolesets"]
     except (ValueError, LookupError, TypeError):
         raise InputError(
-            folder / _INDEX, None, "damaged; remove its folder and download again"
+            folder / FRAMES_INDEX, None, "damaged; remove its folder and download again"
         ) from None
 
 
@@ -150,8 +139,8 @@ class _FrameFolder:
         if self._files is None:
             return {}
         try:
-            if (self._files / _INDEX).exists():
-                return _read_index(self._files, "rolesets")
+            if (self._files / FRAMES_INDEX).exists():
+                return _read_index(self._files)
             return _scan(_files_in(self._files))
         except (OSError, SrlError) as error:
             _warn(f"can't list the rolesets in {self._files} ({error})")

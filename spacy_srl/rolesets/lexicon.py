@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..labels import pos_of
 from ..records import Sentence
 from ..text.normalize import plain_words
 from . import morphology
@@ -21,6 +22,19 @@ if TYPE_CHECKING:
 PARTICLE_REACH = 12
 # The first roleset stands for any that the lexicon lacks.
 UNKNOWN = 0
+# PropBank's letters for parts of speech, and for the aliases of light and multi-word verbs.
+VERB, NOUN, ADJECTIVE, ADVERB = "vnjr"
+_LIGHT_VERB, _MULTI_WORD = "lm"
+# Also prepositions, and two letters for the rest.
+_ANY_KIND = "vnjrpxf"
+_KIND_OF_POS = {"verb": VERB, "noun": NOUN, "adjective": ADJECTIVE, "adverb": ADVERB}
+# How many last letters of a stem are compared with those of known verbs, the most telling first.
+_ENDING_LENGTHS = (3, 2, 1)
+
+
+def kind_of(tag: str) -> str | None:
+    """PropBank's letter for a Penn Treebank tag."""
+    return _KIND_OF_POS.get(pos_of(tag) or "")
 
 
 class Sense(NamedTuple):
@@ -61,9 +75,9 @@ class Lexicon:
             lexicon.traits.append(_traits(roleset))
             for alias, kind in roleset.aliases:
                 # In a light-verb alias, such as make_call, the noun has an alias of its own.
-                if kind != "l" and alias.strip("_ "):
+                if kind != _LIGHT_VERB and alias.strip("_ "):
                     lemma, *particles = alias.lower().replace("_", " ").split()
-                    lexicon._add(lemma, number, "v" if kind == "m" else kind, particles)
+                    lexicon._add(lemma, number, VERB if kind == _MULTI_WORD else kind, particles)
         return lexicon
 
     @classmethod
@@ -96,7 +110,7 @@ class Lexicon:
                 if number == len(lexicon.rolesets):
                     lexicon.rolesets.append(name)
                     lexicon.traits.append("")
-                kind = {"N": "n", "J": "j", "R": "r"}.get(proposition.tag[:1], "v")
+                kind = kind_of(proposition.tag) or VERB
                 if not any(
                     sense.roleset == number and (sense.kind == kind or not proposition.tag)
                     for sense in lexicon.candidates(words, position)
@@ -138,8 +152,7 @@ class Lexicon:
         """The likeliest lemma of a word that has no roleset, judged by how known verbs end."""
         stems = []
         if tag in ("VBD", "VBN", "VBG"):
-            irregular = morphology.irregular_lemmas(word)
-            stems = morphology.participle_stems(word) or irregular
+            stems = morphology.participle_stems(word) or morphology.irregular_lemmas(word)[:1]
         elif tag in ("VBZ", "NNS"):
             stems = morphology.plural_stems(word)
         endings = self._verb_endings
@@ -148,12 +161,16 @@ class Lexicon:
     @staticmethod
     def _ending_score(stem: str, endings: Counter[str]) -> tuple[int, ...]:
         # A final e is not counted in the length, so that both readings see the same letters.
-        return tuple(endings[stem[-length - stem.endswith("e") :]] for length in (3, 2, 1))
+        final_e = stem.endswith("e")
+        return tuple(endings[stem[-(length + final_e) :]] for length in _ENDING_LENGTHS)
 
     @cached_property
     def _verb_endings(self) -> Counter[str]:
-        verbs = [lemma for lemma, rows in self.senses.items() if any(r[1] == "v" for r in rows)]
-        return Counter(verb[-length:] for verb in verbs for length in (1, 2, 3, 4))
+        verbs = {
+            lemma for lemma, rows in self.senses.items() for _, kind, _ in rows if kind == VERB
+        }
+        lengths = (*_ENDING_LENGTHS, max(_ENDING_LENGTHS) + 1)
+        return Counter([verb[-length:] for verb in verbs for length in lengths])
 
     def _add(self, lemma: str, roleset: int, kind: str, particles: list[str]) -> None:
         row = [roleset, kind, " ".join(particles)]
@@ -169,7 +186,8 @@ class Lexicon:
                 for roleset, kind, particles in self.senses.get(lemma, ())
                 if kind in kinds
             )
-            if senses:
+            # Without its hyphen, "re-sent" would be another verb.
+            if senses or ("-" in word and morphology.irregular_lemmas(word)):
                 break
         return senses
 
@@ -177,11 +195,11 @@ class Lexicon:
 def _readings(word: str) -> list[tuple[str, str]]:
     """Each possible lemma of `word`, with the parts of speech that inflect that way."""
     return [
-        (word, "vnjrpxf"),
-        *((lemma, "vnj") for lemma in morphology.irregular_lemmas(word)),
-        *((lemma, "v") for lemma in morphology.participle_stems(word)),
-        *((lemma, "vn") for lemma in morphology.plural_stems(word)),
-        *((lemma, "j") for lemma in morphology.comparative_stems(word)),
+        (word, _ANY_KIND),
+        *((lemma, VERB + NOUN + ADJECTIVE) for lemma in morphology.irregular_lemmas(word)),
+        *((lemma, VERB) for lemma in morphology.participle_stems(word)),
+        *((lemma, VERB + NOUN) for lemma in morphology.plural_stems(word)),
+        *((lemma, ADJECTIVE) for lemma in morphology.comparative_stems(word)),
     ]
 
 

@@ -56,9 +56,16 @@ def respell(word: str) -> str:
 
 
 def irregular_lemmas(word: str) -> list[str]:
-    """The lemmas of which a lower-case word is an irregular form."""
+    """The lemmas of which a lower-case word is an irregular form.
+
+    >>> irregular_lemmas("undid"), irregular_lemmas("re-sent")
+    (['undo'], ['re-send', 'resend'])
+    """
     if word in _IRREGULAR:
         return _IRREGULAR[word]
+    prefix, _, rest = word.rpartition("-")
+    if prefix:
+        return [prefix + joint + lemma for lemma in _IRREGULAR.get(rest, ()) for joint in ("-", "")]
     match = _PREFIXED.fullmatch(word)
     return [match[1] + lemma for lemma in _IRREGULAR.get(match[2], ())] if match else []
 

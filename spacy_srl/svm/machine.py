@@ -60,7 +60,7 @@ def _forward(machine: Machine, rows: Rows, is_train: bool) -> tuple[np.ndarray, 
     occupied, rank, offsets, entries, step, dense, bias = map(machine.get_param, _PARAMETERS[:7])
     if rows.numbers.shape[1] != len(dense):
         raise ValueError(f"got {rows.numbers.shape[1]} numbers a row, but fitted {len(dense)}")
-    scores = np.tile(np.asarray(bias), (len(rows.symbols), 1))
+    scores = np.asarray(bias)[None].repeat(len(rows.symbols), 0)
     add_scores(
         scores, rows, machine.attrs["bits"], occupied, rank, offsets, entries, step[0], dense
     )

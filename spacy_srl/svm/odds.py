@@ -8,15 +8,16 @@ import numpy as np
 ODDS_LIMIT = 6.0
 # The larger an input, the less the SVM pays for relying on it.
 SCORE_SCALE = 2.0
+_LEAST_PROBABILITY = 1e-4
 
 
 def scaled_odds(odds: np.ndarray) -> np.ndarray:
     """Log-odds as an SVM input that is 0 for "surely not"."""
-    return SCORE_SCALE * (np.clip(odds, -ODDS_LIMIT, ODDS_LIMIT) + ODDS_LIMIT)
+    return SCORE_SCALE * (odds.clip(-ODDS_LIMIT, ODDS_LIMIT) + ODDS_LIMIT)
 
 
 def log_odds(probabilities: np.ndarray) -> np.ndarray:
-    clipped = np.clip(probabilities, 1e-4, 1 - 1e-4)
+    clipped = probabilities.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
     return np.log(clipped / (1 - clipped))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,9 @@ from . import categories
 from .categories import TOP
 from .cky import CATEGORY, COLUMNS, END, SENTENCE, START
 from .head_rules import head_child
+
+# The word and the tag at the position after the last word.
+_NO_WORD = np.zeros(1, np.int64)
 
 
 def hashes(strings: Iterable[str]) -> np.ndarray:
@@ -58,10 +61,9 @@ class Forest:
         self.sentences = sentences
         self.lowered = [[word.lower() for word in sentence.words] for sentence in sentences]
         self.offsets = word_offsets(sentences)
-        self.sentence_of = np.repeat(np.arange(len(sentences)), np.diff(self.offsets))
-        # Both end with a 0, which is the value of "no word".
-        self.words = np.append(hashes(chain.from_iterable(self.lowered)), 0)
-        self.tags = np.append(tags, 0)
+        self.sentence_of = np.arange(len(sentences)).repeat(self.offsets[1:] - self.offsets[:-1])
+        self.words = np.concatenate([hashes(chain.from_iterable(self.lowered)), _NO_WORD])
+        self.tags = np.concatenate([tags, _NO_WORD])
         self.leaf = np.zeros(len(tags), np.int64)
         nodes = len(self.offsets) + len(tags) + len(brackets)
         self.label, self.start, self.end, self.depth = np.zeros((4, nodes), np.int64)
@@ -76,7 +78,7 @@ class Forest:
 
     def is_one_of(self, words: np.ndarray) -> np.ndarray:
         """For each position, whether its word is among the sorted hashes `words`."""
-        return words[np.searchsorted(words, self.words) % len(words)] == self.words
+        return words[words.searchsorted(self.words) % len(words)] == self.words
 
     def neighbour(self, positions: np.ndarray, step: int) -> np.ndarray:
         """The position `step` words away, or "no word" outside the sentence."""
@@ -108,7 +110,7 @@ class Forest:
 
 
 def word_offsets(sentences: Sequence[Sentence]) -> np.ndarray:
-    return np.cumsum([0, *(len(sentence.words) for sentence in sentences)])
+    return np.array([0, *accumulate(len(sentence.words) for sentence in sentences)])
 
 
 def plant(
@@ -132,7 +134,7 @@ def plant(
         for number, tree in given.items():
             if tree.tags:
                 tags[offsets[number] : offsets[number + 1]] = categories.numbers(tree.tags)
-    return Forest(sentences, tags, brackets[np.argsort(brackets[:, SENTENCE], kind="stable")])
+    return Forest(sentences, tags, brackets[brackets[:, SENTENCE].argsort(kind="stable")])
 
 
 @compiled

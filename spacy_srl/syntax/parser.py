@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
+import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -16,10 +16,10 @@ from ..errors import ModelError
 from ..records import Sentence
 from ..rolesets.lexicon import Lexicon
 from . import categories
-from .cky import best_brackets
+from .cky import SENTENCE, best_brackets
 from .forest import Forest, plant, word_offsets
 from .runtime import open_session
-from .spans import CHAIN, ENDS, IMPOSSIBLE, STARTS, span_count, span_number
+from .spans import CHAIN, ENDS, IMPOSSIBLE, MIN_WIDTH, STARTS, span_count, span_number
 from .subwords import Subwords, pack, pad
 
 GRAPHS = ("encoder.onnx", "words.onnx", "roles.onnx")
@@ -38,9 +38,9 @@ class Proposals(NamedTuple):
     vectors: np.ndarray  # (P, K, width)
 
 
-class _Batch(NamedTuple):
-    sentences: np.ndarray
-    inputs: dict[str, np.ndarray]
+class _Place(NamedTuple):
+    batch: int
+    row: int
 
 
 class Parser:
@@ -51,81 +51,74 @@ class Parser:
         self.roles: list[str] = inventory["roles"]
         self.tags = categories.numbers(inventory["tags"])
         chains = [phrase.split(CHAIN) for phrase in inventory["phrases"]]
-        flat = categories.numbers(name for chain in chains for name in chain)
-        self.chains = pad(flat, list(map(len, chains)))
+        self.chains = pad([categories.numbers(chain).tolist() for chain in chains])
         tokenizer = Tokenizer.from_buffer(files["tokenizer.json"])
         self.subwords = Subwords(tokenizer, inventory.get("reads_case", False))
         self.encoder, self.words, self.role_head = (open_session(files[name]) for name in GRAPHS)
         self.known_rolesets: int = inventory["rolesets"]
 
-    def read(self, sentences: Sequence[Sentence], threads: int = 1) -> Reading:
+    def read(self, sentences: Sequence[Sentence]) -> Reading:
         """Encode and parse normalized sentences of at most `spans.MAX_WORDS` words."""
         encoded = [self.subwords.encode(sentence.words) for sentence in sentences]
-        offsets = word_offsets(sentences)
+        offsets = word_offsets(sentences).tolist()
         tags = np.empty(offsets[-1], dtype=np.int64)
         predicates = np.empty(offsets[-1], dtype=np.float32)
-
-        def parse(numbers: np.ndarray) -> tuple[_Batch, np.ndarray]:
+        batches: list[dict[str, np.ndarray]] = []
+        brackets, places = [], {}
+        for numbers in _equal_lengths(encoded):
             ids, last = pack([encoded[number] for number in numbers])
-            width = last.shape[1] - 2
             (vectors,) = self.encoder.run(None, {"ids": ids, "last": last})
-            spans = span_count(width)
+            lengths = [len(sentences[number].words) for number in numbers]
+            spans = span_count(max(*lengths, MIN_WIDTH))
             inputs = {"vectors": vectors, "starts": STARTS[:spans], "ends": ENDS[:spans]}
             found, odds, phrases, scores, priors, fenceposts = self.words.run(None, inputs)
-            lengths = offsets[numbers + 1] - offsets[numbers]
-            real = np.arange(width) < lengths[:, None]
-            positions = (offsets[numbers, None] + np.arange(width))[real]
-            tags[positions], predicates[positions] = self.tags[found[real]], odds[real]
-            brackets = best_brackets(scores, phrases, lengths, self.chains)
-            brackets[:, 0] = numbers[brackets[:, 0]]
-            priors[ENDS[:spans] > lengths[:, None]] = IMPOSSIBLE
-            for row, number in enumerate(numbers):
+            for row, (number, length) in enumerate(zip(numbers, lengths, strict=True)):
+                words = slice(offsets[number], offsets[number + 1])
+                tags[words], predicates[words] = found[row, :length], odds[row, :length]
+                priors[row, span_count(length) :] = IMPOSSIBLE
                 _keep_to_tree(priors[row], sentences[number])
-            return _Batch(numbers, inputs | {"priors": priors, "fenceposts": fenceposts}), brackets
-
-        batches, brackets = zip(*_each(parse, _equal_lengths(encoded), threads), strict=True)
-        forest = plant(sentences, tags, np.concatenate(brackets))
-        return Reading(self, forest, predicates, batches, threads)
+                places[number] = _Place(len(batches), row)
+            batches.append(inputs | {"priors": priors, "fenceposts": fenceposts})
+            brackets.append(best_brackets(scores, phrases, np.array(lengths), self.chains))
+            brackets[-1][:, SENTENCE] = np.array(numbers)[brackets[-1][:, SENTENCE]]
+        forest = plant(sentences, self.tags[tags], np.concatenate(brackets))
+        return Reading(self, forest, predicates, batches, places)
 
 
 class Reading(NamedTuple):
-    """What one encoder pass gave. `predicates` has each word's log-odds of being one."""
+    """What one encoder pass gave."""
 
     parser: Parser
     forest: Forest
+    # Each word's log-odds of being a predicate.
     predicates: np.ndarray
-    batches: Sequence[_Batch]
-    threads: int
+    # The role head's inputs for each batch, and each sentence's place among them.
+    batches: Sequence[dict[str, np.ndarray]]
+    places: Mapping[int, _Place]
 
     def propose(self, positions: np.ndarray, rolesets: np.ndarray) -> Proposals:
         """Run the role head on one or more predicates, with `rolesets` (P, C) padded by zeros."""
-        forest = self.forest
-        sentences = forest.sentence_of[positions]
-        firsts = forest.offsets[sentences]
-        rolesets = np.where(rolesets < self.parser.known_rolesets, rolesets, 0)
-        batch_of, row_of = np.empty((2, len(forest.sentences)), dtype=np.int64)
-        for number, batch in enumerate(self.batches):
-            batch_of[batch.sentences] = number
-            row_of[batch.sentences] = np.arange(len(batch.sentences))
-        order = np.argsort(batch_of[sentences], kind="stable")
-        groups = np.split(order, np.flatnonzero(np.diff(batch_of[sentences[order]])) + 1)
-        senses = np.full(rolesets.shape, IMPOSSIBLE, dtype=np.float32)
-
-        def run(group: np.ndarray) -> list[np.ndarray]:
-            width = np.flatnonzero(rolesets[group].any(0)).max(initial=0) + 1
-            inputs = self.batches[batch_of[sentences[group[0]]]].inputs | {
-                "sentences": row_of[sentences[group]],
-                "positions": positions[group] - firsts[group],
-                "rolesets": rolesets[group, :width],
+        sentences = self.forest.sentence_of[positions]
+        firsts = self.forest.offsets[sentences]
+        places = [self.places[sentence] for sentence in sentences.tolist()]
+        rolesets = rolesets * (rolesets < self.parser.known_rolesets)
+        rows, in_sentence = np.array([place.row for place in places]), positions - firsts
+        groups = defaultdict(list)
+        for predicate, place in enumerate(places):
+            groups[place.batch].append(predicate)
+        outputs: list[np.ndarray] = []
+        for batch, members in groups.items():
+            group = np.array(members)
+            asked = {
+                "sentences": rows[group],
+                "positions": in_sentence[group],
+                "rolesets": rolesets[group],
             }
-            senses[group, :width], *outputs = self.parser.role_head.run(None, inputs)
-            return outputs
-
-        back = np.argsort(order)
-        spans, labels, vectors = (
-            np.concatenate(parts)[back]
-            for parts in zip(*_each(run, groups, self.threads), strict=True)
-        )
+            parts = self.parser.role_head.run(None, self.batches[batch] | asked)
+            outputs = outputs or [np.empty((len(rows), *p.shape[1:]), p.dtype) for p in parts]
+            for output, part in zip(outputs, parts, strict=True):
+                output[group] = part
+        senses, spans, labels, vectors = outputs
         senses[rolesets == 0] = IMPOSSIBLE
         starts, ends = STARTS[spans] + firsts[:, None], ENDS[spans] + firsts[:, None]
         return Proposals(senses, starts, ends, labels, vectors)
@@ -146,16 +139,17 @@ def read_parser_folder(folder: Path) -> ExportedParser:
     return ExportedParser(files, Lexicon.load(folder / "lexicon.json"))
 
 
-def _equal_lengths(encoded: Sequence[list[tuple[int, ...]]]) -> list[np.ndarray]:
+def _equal_lengths(encoded: Sequence[list[tuple[int, ...]]]) -> list[list[int]]:
     """Batches of equally many sub-words: no padding, so no sentence feels another."""
     by_length = defaultdict(list)
     for number, pieces in enumerate(encoded):
         by_length[sum(map(len, pieces))].append((len(pieces), number))
     batches = []
     for length, members in by_length.items():
-        numbers = np.array([number for _, number in sorted(members)])
-        parts = min(round(len(numbers) * length / BATCH_SUBWORDS), len(numbers))
-        batches += np.array_split(numbers, parts) if parts > 1 else [numbers]
+        numbers = [number for _, number in sorted(members)]
+        parts = max(round(len(numbers) * length / BATCH_SUBWORDS), 1)
+        size = math.ceil(len(numbers) / parts)
+        batches += [numbers[first : first + size] for first in range(0, len(numbers), size)]
     return batches
 
 
@@ -165,10 +159,3 @@ def _keep_to_tree(priors: np.ndarray, sentence: Sentence) -> None:
         outside = ENDS[: len(priors)] - STARTS[: len(priors)] > 1
         outside[[span_number(start, end) for _, start, end in sentence.tree.brackets]] = False
         priors[outside] = IMPOSSIBLE
-
-
-def _each(function: Callable[[Any], Any], items: Sequence[Any], threads: int) -> list[Any]:
-    if threads == 1 or len(items) == 1:
-        return [function(item) for item in items]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(function, items))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -63,18 +63,13 @@ def pack(encoded: Sequence[list[tuple[int, ...]]]) -> tuple[np.ndarray, np.ndarr
         ids: (sentences, sub-words).
         last: (sentences, words + 2), each word's last sub-word, which benepar reads it from.
     """
-    pieces = list(chain.from_iterable(encoded))
-    widths = pad(list(map(len, pieces)), list(map(len, encoded)), MIN_WIDTH + 2)
-    ids = pad(list(chain.from_iterable(pieces)), widths.sum(1))
-    return ids, np.where(widths > 0, widths.cumsum(1) - 1, 0)
+    ids = [list(chain.from_iterable(pieces)) for pieces in encoded]
+    last = [[end - 1 for end in accumulate(map(len, pieces))] for pieces in encoded]
+    return pad(ids), pad(last, MIN_WIDTH + 2)
 
 
-def pad(
-    values: Sequence[int] | np.ndarray, lengths: Sequence[int] | np.ndarray, min_width: int = 1
-) -> np.ndarray:
-    """Deal `values` into rows of the given lengths, filled up with zeros."""
-    lengths = np.asarray(lengths, dtype=np.int64)
-    filled = np.arange(lengths.max(initial=min_width)) < lengths[:, None]
-    rows = np.zeros(filled.shape, dtype=np.int64)
-    rows[filled] = values
-    return rows
+def pad(rows: Sequence[list[int]], min_width: int = 1) -> np.ndarray:
+    """The rows as a table, filled up with zeros."""
+    width = max([min_width, *map(len, rows)])
+    filled = [row + [0] * (width - len(row)) for row in rows]
+    return np.array(filled, dtype=np.int64).reshape(len(rows), width)
