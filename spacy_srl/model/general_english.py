@@ -5,7 +5,8 @@ from __future__ import annotations
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from math import log
+from statistics import fmean, median
 
 from ..corpus import read_corpus
 from ..labels import base_label
@@ -27,6 +28,26 @@ def general_sentences() -> list[Sentence]:
     return sentences
 
 
+def least_like(own: Sequence[Sentence], general: Sequence[Sentence]) -> list[Sentence]:
+    """The half of `general` whose words are least typical of `own`, in the same order.
+
+    Where a user's conventions differ from ours, text like theirs would teach against them.
+    """
+    theirs, ours = (
+        Counter(word.lower() for sentence in side for word in sentence.words)
+        for side in (own, general)
+    )
+    ratio = theirs.total() / ours.total()
+
+    def likeness(sentence: Sentence) -> float:
+        words = [word.lower() for word in sentence.words]
+        return fmean(log((theirs[word] + 1) / (ours[word] * ratio + 1)) for word in words)
+
+    scores = list(map(likeness, general))
+    middle = median(scores)
+    return [sentence for sentence, score in zip(general, scores, strict=True) if score <= middle]
+
+
 def with_predicates(sentences: Iterable[Sentence], predicates: int) -> list[Sentence]:
     """The first sentences that hold that many predicates."""
     chosen = []
@@ -45,18 +66,14 @@ def uses_propbank(sentences: Iterable[Sentence]) -> bool:
     return kinds[True] > kinds[False]
 
 
-def completed(sentences: Sequence[Sentence], found: BySentence) -> list[Sentence]:
-    """The sentences with the bundled model's frames that they lack, unless they are whole."""
+def unlabeled_frames(sentences: Sequence[Sentence], found: BySentence) -> BySentence:
+    """The bundled model's `found` frames that the sentences lack, or none if they are whole."""
     lacking = []
     for sentence, frames in zip(sentences, found, strict=True):
         labeled = {i for p in sentence.propositions for i in (p.predicate, *p.particles)}
         lacking.append([frame for frame in frames if frame.predicate not in labeled])
-    if _with_roles(lacking) <= (1 - WHOLE) * _with_roles(found):
-        return list(sentences)
-    return [
-        replace(sentence, propositions=sorted([*sentence.propositions, *frames]))
-        for sentence, frames in zip(sentences, lacking, strict=True)
-    ]
+    is_whole = _with_roles(lacking) <= (1 - WHOLE) * _with_roles(found)
+    return [[] for _ in sentences] if is_whole else lacking
 
 
 def propbank_twins(sentences: Sequence[Sentence], found: BySentence) -> dict[str, str]:

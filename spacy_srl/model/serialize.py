@@ -17,7 +17,9 @@ from ..util.files import replacing
 from ..util.ownership import MODEL_INDEX as INDEX
 from .srl_model import SrlModel
 
-FORMAT = 1
+# In format 2, a parser may read letter case. Format 1 is otherwise the same.
+FORMAT = 2
+READABLE_FORMATS = (1, 2)
 _LEXICON = "parser/lexicon.json"
 _TABLES = "svm/tables.json"
 
@@ -44,10 +46,10 @@ def from_files(read: Callable[[str], bytes], place: Path | str) -> SrlModel:
 
     try:
         index = json.loads(read(INDEX))
-        if index["format"] != FORMAT:
+        if index["format"] not in READABLE_FORMATS:
             raise ModelError(
                 f"the model {place} has format {index['format']}, but this spacy_srl reads "
-                f"format {FORMAT}: upgrade spacy_srl"
+                f"formats up to {FORMAT}: upgrade spacy_srl"
             )
         model = SrlModel(
             Recipe.from_config(index["recipe"]),

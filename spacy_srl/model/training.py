@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from ..records import Sentence
 from ..registry import decoders, features, find, labelers, needs_of
 from ..svm.expansion import Rows
 from ..svm.fitting import fit
-from ..syntax.parser import ExportedParser, read_parser_folder
+from ..syntax.parser import ExportedParser
 from ..util.progress import progress
 from .preparation import prepared
 from .srl_model import SrlModel, owned_words
@@ -27,12 +26,9 @@ FULL_CORPUS = 20_000
 MOST_BOOST = 20
 
 
-def train_model(
-    sentences: Iterable[Sentence], recipe: Recipe, parser: ExportedParser | Path
-) -> SrlModel:
+def train_model(sentences: Iterable[Sentence], recipe: Recipe, parser: ExportedParser) -> SrlModel:
     """Fit a model's SVMs on top of `parser`."""
     check_recipe(recipe)
-    parser = read_parser_folder(parser) if isinstance(parser, Path) else parser
     sentences = prepared(
         sentences, trees=recipe.trees == "gold", verbs=recipe.predicates == "verbs"
     )

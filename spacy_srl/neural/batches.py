@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..records import Sentence
+from ..records import Proposition, Sentence
 from ..rolesets.lexicon import Lexicon
 from ..syntax.spans import CHAIN, MAX_WORDS, MIN_WIDTH, span_number
 from ..syntax.subwords import Subwords, pack, pad
@@ -24,6 +24,7 @@ from .network import Network, collapse_unary
 Batch = dict[str, Tensor]
 # The target of a word whose tag is not known.
 NO_TAG = -100
+_NOT_LABELED = "<not labeled>"
 # The chart makes a word cost twice as much in a sentence of this length.
 _DOUBLE_COST_LENGTH = 150
 
@@ -60,13 +61,18 @@ def predicate_inputs(
         dict.fromkeys([sense.roleset for sense in lexicon.candidates(lowered[row], position)])
         for row, position in places
     ]
-    rolesets = pad([number for row in options for number in row], list(map(len, options)))
+    rolesets = pad(list(map(list, options)))
     rows, positions = torch.tensor(places, dtype=torch.long).reshape(-1, 2).T.contiguous()
     return {"sentences": rows, "positions": positions, "rolesets": torch.from_numpy(rolesets)}
 
 
 def short_enough(sentences: Iterable[Sentence]) -> list[Sentence]:
     return [sentence for sentence in sentences if 0 < len(sentence.words) <= MAX_WORDS]
+
+
+def without_roles(frame: Proposition) -> Proposition:
+    """A frame that teaches only that its word is a predicate."""
+    return Proposition(frame.predicate, _NOT_LABELED)
 
 
 def gold_batches(
@@ -90,8 +96,9 @@ def example_batches(
 
 def _gold_batch(network: Network, sentences: Sequence[Sentence]) -> Batch:
     words = [plain_words(sentence.words) for sentence in sentences]
-    propositions = [p for sentence in sentences for p in sentence.propositions]
-    places = [(row, p.predicate) for row, s in enumerate(sentences) for p in s.propositions]
+    frames = [(row, p) for row, sentence in enumerate(sentences) for p in sentence.propositions]
+    propositions = [p for _, p in frames if p.roleset != _NOT_LABELED]
+    places = [(row, p.predicate) for row, p in frames if p.roleset != _NOT_LABELED]
     batch = inputs(network.subwords, words) | predicate_inputs(network.lexicon, words, places)
 
     gold = [network.lexicon.numbers.get(p.roleset) or -1 for p in propositions]
@@ -104,10 +111,10 @@ def _gold_batch(network: Network, sentences: Sequence[Sentence]) -> Batch:
         if role.label in labels and not role.start <= proposition.predicate < role.end
     )
     tags, phrases = network.parser.tag_vocab, network.parser.label_vocab
-    flat = [tags.get(tag, NO_TAG) for sentence in sentences for tag in _known_tags(sentence)]
-    batch["tags"] = torch.from_numpy(pad(flat, batch["lengths"].numpy(), MIN_WIDTH))
+    known = [[tags.get(tag, NO_TAG) for tag in _known_tags(sentence)] for sentence in sentences]
+    batch["tags"] = torch.from_numpy(pad(known, MIN_WIDTH))
     batch["predicates"] = torch.zeros(batch["tags"].shape)
-    batch["predicates"][batch["sentences"], batch["positions"]] = 1
+    batch["predicates"][[row for row, _ in frames], [p.predicate for _, p in frames]] = 1
     if trees := [sentence.tree for sentence in sentences if sentence.tree]:
         batch["phrases"], batch["phrase_weights"] = _certain(
             (row, span_number(start, end), phrase - 1)

@@ -18,12 +18,18 @@ from ..corpus import Report, read_corpus
 from ..corpus.frame_files import read_frame_files
 from ..corpus.jsonl import write_jsonl
 from ..errors import InputError
+from ..model.evaluation import calibrate
 from ..model.general_english import general_sentences
 from ..model.preparation import prepared
+from ..model.serialize import to_files
+from ..model.training import train_model
+from ..recipe import Recipe
 from ..records import Sentence
 from ..rolesets.lexicon import Lexicon
 from ..syntax.parser import read_parser_folder
 from ..syntax.spans import MAX_WORDS
+from ..util.bundled import BUNDLED
+from ..util.checkpoints import checkpoint_for
 from ..util.files import check_replaceable, replacing
 from ..util.progress import progress
 from . import loop, open_text, teaching
@@ -48,7 +54,10 @@ _EXAMPLES_END = 0.9
 # The corpus prompts the sampler this many times as often as the examples do.
 _CORPUS_PROMPTS = 3
 _DEV_BATCH_WORDS = 3000
-HeldOutOption = Annotated[list[Path], typer.Option(help="Text that must not be learned.")]
+# In refining, the heads learn this many times as fast as the encoder.
+_HEAD_FACTOR = 4
+_HELD_OUT_HELP = "A corpus, or a .txt file of sentences, that must not be learned."
+HeldOutOption = Annotated[list[Path], typer.Option(help=_HELD_OUT_HELP)]
 WordsOption = Annotated[int, typer.Option(help="Words in a batch.")]
 RateOption = Annotated[float, typer.Option(help="The encoder's peak learning rate.")]
 
@@ -56,6 +65,7 @@ RateOption = Annotated[float, typer.Option(help="The encoder's peak learning rat
 @app.command()
 def prepare(frames: Path, train: Path, output: Path, held_out: HeldOutOption) -> None:
     """Write lexicon.json and examples.jsonl from PropBank's frame files."""
+    check_replaceable(output, is_folder=True)
     report = Report()
     rolesets = list(read_frame_files(frames, report))
     unseen = HeldOut.from_paths(held_out)
@@ -84,17 +94,20 @@ def train(
     example_epochs: Annotated[int, typer.Option(help="Passes over the frames' examples.")] = 0,
     words: WordsOption = 600,
     rate: RateOption = 2e-4,
+    held_out: Annotated[list[Path] | None, typer.Option(help=_HELD_OUT_HELP)] = None,
 ) -> None:
     """Train a benepar parser, with its tagger and role head, on a corpus with trees."""
+    check_replaceable(output, is_folder=True)
     torch.manual_seed(0)
     rng = random.Random(0)
-    sentences = _with_trees(corpus)
+    unseen = HeldOut.from_paths(held_out or ())
+    sentences = unseen.without(_with_trees(corpus))
     lexicon = Lexicon.load(frames / "lexicon.json") if frames else Lexicon.from_frames([])
     inventory = Inventory.from_sentences(sentences)
     network = Network.from_encoder(encoder, inventory, lexicon.extended(sentences))
     batches = [b for _ in range(epochs) for b in gold_batches(network, sentences, words, rng)]
     if frames and example_epochs:
-        examples = short_enough(read_corpus(frames / "examples.jsonl"))
+        examples = unseen.without(short_enough(read_corpus(frames / "examples.jsonl")))
         extra = [
             b for _ in range(example_epochs) for b in example_batches(network, examples, words, rng)
         ]
@@ -133,6 +146,7 @@ def sample(
 @app.command()
 def shard(passages: Path, output: Path, held_out: HeldOutOption, jobs: int = 1) -> None:
     """Cut a folder of passages into shuffled shards of distinct, tokenized sentences."""
+    check_replaceable(output, is_folder=True)
     lines = [
         line
         for path in sorted(passages.glob("*.txt"))
@@ -188,6 +202,7 @@ def distil(
     rate: RateOption = 5e-4,
 ) -> None:
     """Train a student on the teacher's labels."""
+    check_replaceable(output, is_folder=True)
     torch.manual_seed(0)
     rng = random.Random(0)
     inventory = Inventory.from_dict(json.loads((teacher / "inventory.json").read_bytes()))
@@ -215,10 +230,12 @@ def refine(
     held_out: HeldOutOption,
     epochs: Annotated[int, typer.Option(help="Passes over the corpus.")] = 2,
     labelled_epochs: Annotated[int, typer.Option(help="Over the package's sentences.")] = 4,
-    rate: RateOption = 5e-5,
+    rate: RateOption = 1e-4,
+    blend: Annotated[float, typer.Option(help="The old weights' share in the result.")] = 0.25,
 ) -> None:
     """Train an exported parser further, with letter case, on a corpus with trees and on the
     package's model-labelled sentences."""
+    check_replaceable(output, is_folder=True)
     treebank, labelled = prepared(_with_trees(corpus), trees=True, verbs=False), general_sentences()
     files, lexicon = read_parser_folder(parser)
     network = restore_network(files, lexicon.extended([*treebank, *labelled]))
@@ -227,7 +244,7 @@ def refine(
     network.drop_nothing()
     mixture = Mixture(epochs, labelled_epochs)
     batches = refining_batches(network, treebank, labelled, HeldOut.from_paths(held_out), mixture)
-    _train(network, batches, loop.Rates(rate, 4 * rate), dev, output)
+    _train(network, batches, loop.Rates(rate, _HEAD_FACTOR * rate), dev, output, blend)
 
 
 @app.command()
@@ -236,13 +253,27 @@ def export(parser: Path, output: Path, int8: bool = True) -> None:
     export_parser(Network.load(parser), output, int8=int8)
 
 
+@app.command()
+def bundle(parser: Path, corpus: Path, dev: Path) -> None:
+    """Fit the default recipe on an exported parser, and put the model in this package."""
+    model = train_model(read_corpus(corpus), Recipe(), read_parser_folder(parser))
+    calibrate(model, read_corpus(dev))
+    for name, content in to_files(model).items():
+        with replacing(BUNDLED / name) as draft:
+            draft.write_bytes(content)
+
+
 def _train(
-    network: Network, batches: list[Batch], rates: loop.Rates, dev: Path, output: Path
+    network: Network,
+    batches: list[Batch],
+    rates: loop.Rates,
+    dev: Path,
+    output: Path,
+    blend: float = 0.0,
 ) -> None:
-    check_replaceable(output, is_folder=True)
     checks = list(gold_batches(network, _with_trees(dev), _DEV_BATCH_WORDS, random.Random(0)))
-    checkpoint = loop.checkpoint_for(output)
-    loop.train(network, batches, rates, checkpoint, checks)
+    checkpoint = checkpoint_for(output)
+    loop.train(network, batches, rates, checkpoint, checks, blend)
     network.save(output)
     checkpoint.unlink(missing_ok=True)
 

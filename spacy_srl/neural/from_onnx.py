@@ -46,7 +46,8 @@ def restore_network(files: Mapping[str, bytes], lexicon: Lexicon) -> Network:
             state[name] = tensors[name]
         elif f"{layer}.integers" in tensors:
             rounded = tensors[f"{layer}.integers"], tensors[f"{layer}.scales"]
-            state[name] = float_weight(network.get_submodule(layer), *rounded)
+            damping = tensors.get(f"{layer}.damping")
+            state[name] = float_weight(network.get_submodule(layer), *rounded, damping)
         elif name.startswith(unexported):
             state[name] = torch.zeros_like(parameter)
         else:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..corpus import read_corpus
+from ..records import Sentence
 from ..text.normalize import normalize
 
 # Any text with this many words in a row of a held-out sentence repeats it.
@@ -38,6 +39,10 @@ class HeldOut:
         words = _letters(" ".join(tokens))
         runs = _runs(words, range(_SHORTEST, _RUN + 1))
         return " ".join(words) in self.fragments or not self.telling.isdisjoint(runs)
+
+    def without(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        """The sentences that repeat nothing held out."""
+        return [sentence for sentence in sentences if not self.repeats(sentence.words)]
 
 
 def _texts(path: Path) -> Iterable[str]:

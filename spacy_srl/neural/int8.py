@@ -16,7 +16,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .batches import Batch
-from .network import Network, Range
+from .network import InputRange, Network
 from .objective import Pass
 
 # Without VNNI, x86 adds two products in 16 bits, and weights of more than 7 bits overflow that.
@@ -24,9 +24,14 @@ WEIGHT_LEVELS = 63
 TABLE_LEVELS = 127
 INPUT_LEVELS = 255
 SMALLEST_TABLE = 500_000
-# A layer gets a fixed range if rounding to it moves the outputs by less than this share of their
-# spread.
-MOST_NOISE = 0.08
+# Noise is the error that rounding adds to a layer's outputs, as a share of their spread. With more
+# than LOW_NOISE, damping the few large inputs is worth a multiplication if it leaves no more than
+# DAMPED_SHARE of it. With more than MOST_NOISE, the layer gets no fixed range.
+LOW_NOISE = 0.05
+DAMPED_SHARE = 0.75
+MOST_NOISE = 0.1
+# The share of a layer's inputs that damping leaves alone.
+UNDAMPED = 0.9
 _ROWS_A_BATCH = 64
 _TINY = 1e-12
 
@@ -50,17 +55,25 @@ class _IntegerProduct(torch.autograd.Function):
 class Int8Linear(nn.Module):
     """A linear layer, whose inputs are rounded within `limits` or else each row within its own."""
 
-    def __init__(self, layer: nn.Linear, limits: Range | None) -> None:
+    def __init__(self, layer: nn.Linear, limits: InputRange | None) -> None:
         super().__init__()
-        self.integers, scales = _rounded(layer.weight.T, WEIGHT_LEVELS, axis=0)
+        self.damping = (
+            _constant(layer.weight.new_tensor(limits.damping))
+            if limits and limits.damping
+            else None
+        )
+        weights = layer.weight if self.damping is None else layer.weight / self.damping
+        self.integers, scales = _rounded(weights.T, WEIGHT_LEVELS, axis=0)
         self.scales = _constant(scales[0])
         self.bias = layer.bias
-        self.no_bias = torch.zeros(layer.out_features)
+        self.no_bias = layer.weight.new_zeros(layer.out_features)
         self.has_limits = limits is not None
-        self.step, self.zero = _grid(limits or Range(-1.0, 1.0))
+        self.step, self.zero = _grid(limits or InputRange(-1.0, 1.0))
 
     def forward(self, values: Tensor) -> Tensor:
         bias = self.no_bias if self.bias is None else self.bias
+        if self.damping is not None:
+            values = values * self.damping
         if self.has_limits:
             return self._product(values, bias)
         peak = values.abs().amax(-1, keepdim=True).clamp(min=_TINY)
@@ -89,9 +102,12 @@ def use_int8(network: Network) -> None:
             network.set_submodule(name, Int8Embedding(layer))
 
 
-def float_weight(layer: nn.Module, integers: Tensor, scales: Tensor) -> Tensor:
+def float_weight(
+    layer: nn.Module, integers: Tensor, scales: Tensor, damping: Tensor | None
+) -> Tensor:
     """The weight of the ordinary `layer` whose int8 twin has these tensors."""
-    return (integers * scales).T if isinstance(layer, nn.Linear) else integers * scales
+    weight = (integers * scales).T if isinstance(layer, nn.Linear) else integers * scales
+    return weight if damping is None else weight * damping
 
 
 @torch.no_grad()
@@ -114,15 +130,35 @@ def measure_input_ranges(network: Network, batches: Iterable[Batch]) -> None:
         hook.remove()
     network.input_ranges = {}
     for name, layer in layers.items():
-        if samples[layer]:
-            rows = torch.cat(samples[layer])
-            limits = Range(min(rows.min().item(), 0), max(rows.max().item(), _TINY))
-            noise = F.linear(_snapped(rows, *_grid(limits)) - rows, layer.weight)
-            if noise.square().mean() < MOST_NOISE**2 * layer(rows).var(0).mean():
-                network.input_ranges[name] = limits
+        if samples[layer] and (limits := _best_range(layer, torch.cat(samples[layer]))):
+            network.input_ranges[name] = limits
 
 
-def _grid(limits: Range) -> tuple[Tensor, Tensor]:
+def _best_range(layer: nn.Linear, rows: Tensor) -> InputRange | None:
+    noise, limits = _tried(layer, rows, None)
+    if noise > LOW_NOISE:
+        peaks = rows.abs().amax(0).clamp(min=_TINY)
+        excess = (peaks / peaks.quantile(UNDAMPED)).clamp(min=1)
+        # Powers of two move from the inputs to the weights and back without loss.
+        damped_noise, damped = _tried(layer, rows, 0.5 ** excess.log2().round())
+        if damped_noise < DAMPED_SHARE * noise:
+            noise, limits = damped_noise, damped
+    return limits if noise < MOST_NOISE else None
+
+
+def _tried(layer: nn.Linear, rows: Tensor, damping: Tensor | None) -> tuple[float, InputRange]:
+    """The noise of the range that just holds `rows`, and that range."""
+    damped = rows if damping is None else rows * damping
+    low, high = min(damped.min().item(), 0), max(damped.max().item(), _TINY)
+    limits = InputRange(low, high, None if damping is None else damping.tolist())
+    exact = layer(rows)
+    error = Int8Linear(layer, limits)(rows) - exact
+    # Medians, since the start and stop marks' huge outputs would hide the words' errors.
+    spread = (exact - exact.median(0).values).norm(dim=1).median()
+    return (error.norm(dim=1).median() / spread).item(), limits
+
+
+def _grid(limits: InputRange) -> tuple[Tensor, Tensor]:
     """The distance between an input's levels, and the level that stands for zero."""
     step = (limits.high - limits.low) / INPUT_LEVELS
     return torch.tensor(step), torch.tensor(round(-limits.low / step), dtype=torch.uint8)

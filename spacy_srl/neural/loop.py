@@ -54,25 +54,26 @@ def half_precision(device: torch.device) -> Iterator[None]:
         yield
 
 
-def checkpoint_for(output: Path) -> Path:
-    """Where the run that makes `output` keeps its state."""
-    output = output.resolve()
-    return output.with_name(f"{output.name}.checkpoint")
-
-
 def train(
     network: Network,
     batches: Sequence[Batch],
     rates: Rates,
     checkpoint: Path,
     dev: Sequence[Batch] = (),
+    blend: float = 0.0,
 ) -> None:
     """Take one step a batch. An interrupted run goes on from `checkpoint`, which the caller
-    deletes once the result is safe."""
+    deletes once the result is safe.
+
+    Args:
+        blend: The starting weights' share in the result. Such an average keeps most of what was
+            learned, and wins back some of what was forgotten.
+    """
     device = best_device()
     network.to(device).train()
     dev = [to_device(batch, device) for batch in dev]
     optimizer = _optimizer(network)
+    starts = {weight: weight.detach().clone() for weight in network.parameters() if blend}
     steps, run = len(batches), _fingerprint(network, batches, rates)
     first = _resume(checkpoint, network, optimizer, run)
     next_save = time.monotonic() + CHECKPOINT_SECONDS
@@ -101,6 +102,8 @@ def train(
                 torch.save({**state, "done": step + 1, "run": run}, draft)
             saving = time.monotonic() - started
             next_save = started + max(CHECKPOINT_SECONDS, saving / CHECKPOINT_SHARE)
+    for weight, start in starts.items():
+        weight.data.lerp_(start, blend)
     sample = random.Random(0).sample(batches, min(steps, BATCHES_FOR_RANGES))
     measure_input_ranges(network, (to_device(batch, device) for batch in sample))
     network.cpu().eval()

@@ -42,9 +42,12 @@ _ENCODER_SETTINGS = """vocab_size hidden_size num_hidden_layers num_attention_he
 _TOKENIZER_SETTINGS = ("do_lower_case", "strip_accents", "add_prefix_space")
 
 
-class Range(NamedTuple):
+class InputRange(NamedTuple):
+    """What a linear layer's inputs stay within, once each is multiplied by any `damping`."""
+
     low: float
     high: float
+    damping: list[float] | None = None
 
 
 class Blueprint(NamedTuple):
@@ -125,7 +128,7 @@ class Network(nn.Module):
         self.lexicon = lexicon
         self.subwords = subwords_of(parser.retokenizer.tokenizer, inventory.reads_case)
         # By name, what the linear layers' inputs were seen to stay within, for `int8`.
-        self.input_ranges: dict[str, Range] = {}
+        self.input_ranges: dict[str, InputRange] = {}
         self.register_buffer("starts", torch.tensor(STARTS), persistent=False)
         self.register_buffer("ends", torch.tensor(ENDS), persistent=False)
         vector_width = parser.pretrained_model.config.hidden_size
@@ -202,8 +205,8 @@ class Network(nn.Module):
             "input_ranges": self.input_ranges,
         }
 
-    def set_input_ranges(self, ranges: Mapping[str, Sequence[float]]) -> None:
-        self.input_ranges = {name: Range(*limits) for name, limits in ranges.items()}
+    def set_input_ranges(self, ranges: Mapping[str, Sequence[Any]]) -> None:
+        self.input_ranges = {name: InputRange(*limits) for name, limits in ranges.items()}
 
     def read_case(self) -> None:
         """Take letter case as an input from now on. Until it is learned, it changes nothing."""
@@ -360,5 +363,4 @@ def _numbered(names: list[str]) -> dict[str, int]:
 def _number_traits(lexicon: Lexicon) -> Tensor:
     rows = [traits.split() for traits in lexicon.traits]
     numbers = _numbered(["", *sorted({trait for row in rows for trait in row})])
-    flat = [numbers[trait] for row in rows for trait in row]
-    return torch.tensor(pad(flat, list(map(len, rows))))
+    return torch.tensor(pad([[numbers[trait] for trait in row] for row in rows]))

@@ -12,13 +12,14 @@ from .held_out import HeldOut
 from .network import Network
 from .variations import clauses, subject_names, varied
 
+_SHORT = 10
+
 
 class Mixture(NamedTuple):
     """How often each kind of text is seen, and the words in a batch."""
 
     treebank_epochs: int = 2
     labelled_epochs: int = 4
-    clause_epochs: int = 1
     words: int = 600
 
 
@@ -34,10 +35,14 @@ def refining_batches(
     both = [*treebank, *labelled]
     names = subject_names(both)
     seen = [*treebank] * mixture.treebank_epochs + [*labelled] * mixture.labelled_epochs
+    # Short sentences cost little, and give the network the fewest clues.
+    seen += [
+        sentence for sentence in labelled if len(sentence.words) <= _SHORT
+    ] * mixture.labelled_epochs
     sentences = [varied(sentence, rng) for sentence in seen]
-    for sentence in both * mixture.clause_epochs:
+    for sentence in both:
         sentences += clauses(sentence, names, rng)
-    sentences = [sentence for sentence in sentences if not held_out.repeats(sentence.words)]
+    sentences = held_out.without(sentences)
     batches = list(gold_batches(network, sentences, mixture.words, rng))
     rng.shuffle(batches)
     return batches

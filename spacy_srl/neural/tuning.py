@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 
+from ..model.evaluation import BySentence
 from ..records import Sentence
 from ..syntax.parser import ExportedParser
 from . import loop
-from .batches import Batch, gold_batches, short_enough
+from .batches import Batch, gold_batches, short_enough, without_roles
 from .from_onnx import restore_network
 from .network import Network
 from .teaching import taught_batches
@@ -18,11 +21,11 @@ from .to_onnx import exported_files
 RATES = loop.Rates(encoder=5e-5, heads=2e-4)
 BATCH_WORDS = 400
 # A small corpus gets more passes, and smaller batches, to have about this many steps.
-STEPS = 120
+STEPS = 75
 FEWEST_EPOCHS, MOST_EPOCHS = 2, 10
 FEWEST_BATCH_WORDS = 100
 # Batches of general English, for each batch of the user's.
-REHEARSAL = 1.0
+REHEARSAL = 0.5
 _PARSING = ("ids", "last", "lengths", "tags", "phrases", "phrase_weights", "is_taught")
 
 
@@ -32,7 +35,7 @@ def tune_parser(
     *,
     general: Sequence[Sentence],
     twins: Mapping[str, str],
-    keeps_roles: bool,
+    other_frames: BySentence | None,
     checkpoint: Path,
 ) -> ExportedParser:
     """A parser that has learned `sentences`, whose words are normalized.
@@ -41,16 +44,20 @@ def tune_parser(
         parser: The one to start from, with its lexicon extended to the sentences' rolesets.
         general: Text on which the network rehearses its own earlier answers, so as to keep them.
         twins: For each of the sentences' labels, the PropBank label that it is most like.
-        keeps_roles: Whether the role head keeps its labels beside those, or only the parser's
-            tags and trees are rehearsed.
+        other_frames: Each sentence's unlabeled frames, whose words stay predicates. With None,
+            the role head drops its own labels, and only tags and trees are rehearsed.
     """
     rng = random.Random(0)
     network = restore_network(*parser)
+    keeps_roles = other_frames is not None
     known = network.inventory.roles
     roles = {label: label for label in known} if keeps_roles else {}
     for label, twin in twins.items():
         roles.setdefault(label, next(each for each in (label, twin, known[0]) if each in known))
-    sentences = short_enough(sentences)
+    sentences = short_enough(
+        replace(sentence, propositions=[*sentence.propositions, *map(without_roles, frames)])
+        for sentence, frames in zip(sentences, other_frames or repeat([]), strict=False)
+    )
     words = sum(len(sentence.words) for sentence in sentences)
     epochs = min(max(round(STEPS * BATCH_WORDS / words), FEWEST_EPOCHS), MOST_EPOCHS)
     size = min(max(epochs * words // STEPS, FEWEST_BATCH_WORDS), BATCH_WORDS)

@@ -12,14 +12,13 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..doc.words import DocText, mark_sentences
+from ..corpus.json_fields import JsonDict
 from ..errors import ModelError, SrlError
 from ..frames.events import TRUE_PREDICATE, with_roles_of
 from ..records import Proposition, Role, Sentence
 from .entities import add_entities
+from .labeling import label_docs
 from .loading import labeler_of, load_pipeline
-
-JsonDict = dict[str, Any]
 
 _BATCH_SENTENCES = 2_000
 # Each verb gets a tag for every word, so a result grows with the square of its text.
@@ -122,13 +121,14 @@ class Predictor:
     def _label(self, docs: Sequence[Doc]) -> list[list[Proposition]]:
         for doc in docs:
             _check_size(len(doc), MAX_WORDS, "words")
-        texts = [DocText(mark_sentences(doc)) for doc in docs]
-        sentences = [sentence for text in texts for sentence in text.sentences]
+        found = label_docs(self._model, docs, self._label_verbs, one_sentence=True)
+        return list(map(sorted, found))
+
+    def _label_verbs(self, sentences: list[Sentence]) -> list[list[Proposition]]:
         add_entities(sentences, self._model.recipe, self.nlp)
         labeled = self._model.label(sentences, verbs=True)
         self._complete_light_verbs(sentences, labeled)
-        found = iter(labeled)
-        return [sorted(text.on_tokens(list(islice(found, len(text.sentences))))) for text in texts]
+        return labeled
 
     def _complete_light_verbs(
         self, sentences: Sequence[Sentence], labeled: Sequence[list[Proposition]]
@@ -185,10 +185,14 @@ def _result(words: list[str], verbs: list[Proposition]) -> JsonDict:
 
 def _entry(words: list[str], verb: Proposition) -> JsonDict:
     tags = ["O"] * len(words)
-    for label, start, end, *_ in (*verb.roles, Role("V", verb.predicate, verb.predicate + 1)):
+    # The particles just before a predicate are the start of a hyphenated word.
+    first = verb.predicate
+    while first - 1 in verb.particles:
+        first -= 1
+    for label, start, end, *_ in (*verb.roles, Role("V", first, verb.predicate + 1)):
         tags[start:end] = [f"B-{label}"] + [f"I-{label}"] * (end - start - 1)
     return {
-        "verb": words[verb.predicate],
+        "verb": "".join(words[first : verb.predicate + 1]),
         "description": Predictor.make_srl_string(words, tags),
         "tags": tags,
         "roleset": verb.roleset or None,

@@ -24,6 +24,7 @@ from ..recipe import Recipe
 from ..records import Proposition, Sentence
 from ..text.settings import DEFAULT_SETTINGS, TextSettings
 from ..util.bundled import BUNDLED
+from ..util.checkpoints import checkpoint_for
 from ..util.cpus import allowed_cpus
 from .labeling import label_docs
 from .scorer import SCORER, score_examples
@@ -58,7 +59,7 @@ def make_srl_svm(
 
     Args:
         model: A model or pipeline folder, or None for the bundled model.
-        threads: How many threads run the parser. 0 takes every CPU that the process may use.
+        threads: How many threads label. 0 takes every CPU that the process may use.
         line_breaks: "split" makes every line one sentence, "ignore" reads a line break as a
             space, and "auto" decides at each one.
         markdown: The texts are known to be Markdown. Indented blocks are then code, and a token
@@ -181,8 +182,14 @@ class SemanticRoleLabeler(Pipe):
         recipe: dict[str, Any] | None = None,
         parser: str | Path | None = None,
         dev: str | Path | None = None,
+        tune: bool = False,
+        keep_other_frames: bool | None = None,
     ) -> None:
-        """Fit to the examples' frames. With no frames and no recipe, keep the present model."""
+        """Fit to the examples' frames. With no frames and no recipe, keep the present model.
+
+        Args:
+            tune: Tune the network first, with a checkpoint in the working folder.
+        """
         from ..corpus.docbin import gold_sentences
 
         sentences = [s for example in get_examples() for s in gold_sentences(example.reference)]
@@ -190,32 +197,21 @@ class SemanticRoleLabeler(Pipe):
             return
         if nlp is not None and nlp.config["training"]["max_epochs"] == -1:
             raise SrlError("with max_epochs = -1, spaCy gives srl_svm 100 examples: set it to 1")
-        self.fit(sentences, Recipe.from_config(recipe or {}), parser=parser, dev=dev, nlp=nlp)
+        self.fit(
+            sentences,
+            Recipe.from_config(recipe or {}),
+            parser=parser,
+            dev=dev,
+            nlp=nlp,
+            keep_other_frames=keep_other_frames,
+            checkpoint=checkpoint_for(Path(self.name)) if tune else None,
+        )
 
-    def fit(
-        self,
-        sentences: list[Sentence],
-        recipe: Recipe,
-        *,
-        parser: str | Path | None = None,
-        dev: str | Path | None = None,
-        nlp: Language | None = None,
-    ) -> None:
-        """Replace the model with one fitted on top of `parser`, by default the bundled one.
+    def fit(self, sentences: list[Sentence], recipe: Recipe, **options: Any) -> None:
+        """Replace the model with a new one. `fitting.fit_model` has the options."""
+        from .fitting import fit_model
 
-        Args:
-            dev: A corpus on which to calibrate the arguments' scores.
-        """
-        from ..corpus import read_corpus
-        from ..model.evaluation import calibrate
-        from ..model.training import train_model
-        from .entities import add_entities
-
-        held_out = list(read_corpus(Path(dev))) if dev else []
-        add_entities([*sentences, *held_out], recipe, nlp)
-        self._model = train_model(sentences, recipe, Path(parser or BUNDLED / "parser"))
-        if held_out:
-            calibrate(self._model, held_out)
+        self._model = fit_model(sentences, recipe, **options)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Write the model's folder."""

@@ -23,7 +23,7 @@ from ..util.bundled import BUNDLED
 from .entities import add_entities
 
 # With general sentences, the SVMs get at least this many predicates.
-ENOUGH_PREDICATES = 8_000
+ENOUGH_PREDICATES = 3_000
 # Beside them, a user's few sentences are repeated, to have this many predicates between them.
 HEARD_PREDICATES = 2_000
 MOST_REPEATS = 20
@@ -42,8 +42,8 @@ def fit_model(
     sentences: Sequence[Sentence],
     recipe: Recipe,
     *,
-    parser: Path | None = None,
-    dev: Path | None = None,
+    parser: str | Path | None = None,
+    dev: str | Path | None = None,
     nlp: Language | None = None,
     keep_other_frames: bool | None = None,
     checkpoint: Path | None = None,
@@ -61,7 +61,7 @@ def fit_model(
     check_corpus(sentences)
     if checkpoint:
         _check_extra()
-    exported = read_parser_folder(parser or BUNDLED / "parser")
+    exported = read_parser_folder(Path(parser or BUNDLED / "parser"))
     held_out = list(read_corpus(dev)) if dev else []
     keeps = keep_other_frames
     if keeps is None:
@@ -69,10 +69,10 @@ def fit_model(
     print(_KEEPING if keeps else _NOT_KEEPING, file=sys.stderr)
 
     sentences = prepared(sentences, trees=True, verbs=False)
-    general = general_english.general_sentences() if keeps or checkpoint else []
-    found = predictions(load_model(BUNDLED), sentences, end_to_end=True)[1] if general else []
-    if keeps:
-        sentences = general_english.completed(sentences, found)
+    if keeps or checkpoint:
+        general = general_english.least_like(sentences, general_english.general_sentences())
+        _, found = predictions(load_model(BUNDLED), sentences, end_to_end=True)
+        others = general_english.unlabeled_frames(sentences, found) if keeps else None
     if checkpoint:
         from ..neural.tuning import tune_parser
 
@@ -81,15 +81,19 @@ def fit_model(
             sentences,
             general=general,
             twins=general_english.propbank_twins(sentences, found),
-            keeps_roles=keeps,
+            other_frames=others,
             checkpoint=checkpoint,
         )
-    if keeps:
+    if keeps and others is not None:
+        for sentence, frames in zip(sentences, others, strict=True):
+            sentence.propositions = sorted([*sentence.propositions, *frames])
         sentences = _among_general(sentences, general)
     add_entities([*sentences, *held_out], recipe, nlp)
     model = train_model(sentences, recipe, exported)
     if held_out:
         calibrate(model, held_out)
+    if checkpoint:
+        checkpoint.unlink(missing_ok=True)
     return model
 
 

@@ -13,6 +13,7 @@ from zlib import crc32
 # Holds the checksums of those files of a folder that no index of its own lists.
 RECEIPT = ".spacy-srl-files.json"
 MODEL_INDEX = "model.json"
+# It also saves a scan of every frame file. A new layout gets a new name.
 FRAMES_INDEX = "spacy-srl-index-1.json"
 # What `nlp.to_disk` writes for a blank pipeline.
 _PIPELINE_FILES = (

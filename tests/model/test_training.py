@@ -177,7 +177,7 @@ def test_a_docbin_in_format_1_opens_whole():
         ("model.json", None, "holds no srl_svm model"),
         ("model.json", b"{", "model.json is not JSON"),
         ("model.json", b"{}", "model.json lacks 'format'"),
-        ("model.json", b'{"format": 2}', "has format 2.*upgrade"),
+        ("model.json", b'{"format": 3}', "has format 3.*upgrade"),
         ("svm/senses.bin", None, "senses.bin is missing"),
         ("parser/encoder.onnx", b"cut short", "encoder.onnx doesn't match its checksum"),
     ],

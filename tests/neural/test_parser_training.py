@@ -128,7 +128,7 @@ def test_a_student_learns_from_the_teacher_s_labels(folder):
 def test_an_interrupted_run_ends_like_an_unbroken_one(folder, monkeypatch, tmp_path):
     def run(name):
         network = Network.load(folder / "parser")
-        loop.train(network, batches, loop.Rates(1e-3), loop.checkpoint_for(tmp_path / name))
+        loop.train(network, batches, loop.Rates(1e-3), tmp_path / f"{name}.checkpoint")
         return torch.cat([parameter.flatten() for parameter in network.parameters()])
 
     def loss_until_the_third_batch(network, batch):
