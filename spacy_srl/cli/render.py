@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -22,6 +22,8 @@ from . import options
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
+    from ..visualize import Layout
+
 
 def run(
     files: options.Files = None,
@@ -34,17 +36,26 @@ def run(
     line_breaks: options.LineBreaks = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
+    lemmas: options.Lemmas = None,
+    rolesets: options.Rolesets = None,
+    pos: options.Pos = None,
+    min_score: options.MinScore = None,
+    skip_empty: options.SkipEmpty = False,
+    layout: Annotated[
+        str, typer.Option(help="prose, rows, or auto: rows for a sentence or two, and for --gold.")
+    ] = "auto",
     gold: Annotated[
         bool,
         typer.Option("--gold", help="The files are a labeled corpus: draw both sets of frames."),
     ] = False,
     descriptions: Annotated[
-        bool, typer.Option("--descriptions", help="Put each role's description in its label.")
+        bool,
+        typer.Option("--descriptions", help="In rows, put each role's description in its label."),
     ] = False,
     title: Annotated[str, typer.Option(help="The page's title.")] = "Semantic roles",
     quiet: options.Quiet = False,
 ) -> None:
-    """Draw semantic roles, one row a predicate. Docs that have frames already keep them."""
+    """Draw semantic roles as one HTML page. Docs that have frames already keep them."""
     from ..visualize import stream_page
 
     if output is not None:
@@ -71,7 +82,14 @@ def run(
             docs, references = _beside_gold(files or [], labeler, tally)
         else:
             docs, references = _labeled(inputs, labeler, tally), None
-        page = stream_page(docs, gold=references, descriptions=descriptions, title=title)
+        page = stream_page(
+            docs,
+            layout=cast("Layout", layout),
+            gold=references,
+            descriptions=descriptions,
+            title=title,
+            **options.filters(lemmas, rolesets, pos, min_score, skip_empty),
+        )
         write_bytes((part.encode() for part in page), output)
 
 

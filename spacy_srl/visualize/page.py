@@ -8,19 +8,18 @@ from importlib.resources import files
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Literal, get_args
 
-from spacy.tokens import Doc, Span
 from spacy.util import is_in_jupyter
 
 from ..doc.context import MAX_SENTENCE, sentences_of
 from ..errors import SrlError
 from ..frames.filters import FilterOptions, FrameFilter
-from .prose import HINT, Prose
-from .rows import Rows
+from .prose import HINT, ProseLayout
+from .rows import RowLayout
+from .subjects import Sources, Subject, subjects_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Sources = Doc | Span | Iterable[Doc | Span]
 Layout = Literal["auto", "prose", "rows"]
 
 _MAX_SENTENCES_IN_ROWS = 2
@@ -47,7 +46,7 @@ def render(
     title: str = "Semantic roles",
     **filters: Unpack[FilterOptions],
 ) -> str | None:
-    """Draw the frames of a Doc, a Span or several, and return the HTML.
+    """Draw a Doc, a Span, a Frame or several, and return the HTML.
 
     Args:
         layout: "prose" gives the text once, with a predicate's roles on hover, tap or focus.
@@ -92,33 +91,33 @@ def _view(
     """Check the options at once, and leave the Docs until the pieces are asked for."""
     if layout not in get_args(Layout):
         raise SrlError(f"layout is {layout!r}; choose from {', '.join(get_args(Layout))}")
-    sources, rows, prose = _each(docs), Rows(keep, descriptions), Prose(keep)
+    subjects, rows, prose = subjects_of(docs), RowLayout(keep, descriptions), ProseLayout(keep)
     if gold is not None:
         if layout == "prose":
             raise SrlError("gold frames are drawn in rows: leave out the layout 'prose'")
-        return _as_rows(rows.draw(*pair) for pair in _paired(sources, _each(gold)))
+        return _as_rows(rows.draw(*pair) for pair in _paired(subjects, subjects_of(gold)))
     if layout == "rows":
-        return _as_rows(map(rows.draw, sources))
+        return _as_rows(map(rows.draw, subjects))
     if layout == "prose":
-        return _as_prose(map(prose.draw, sources))
-    return _by_length(sources, rows, prose)
+        return _as_prose(map(prose.draw, subjects))
+    return _by_length(subjects, rows, prose)
 
 
-def _by_length(sources: Iterator[Doc | Span], rows: Rows, prose: Prose) -> Iterator[str]:
-    """Rows if all the sources together are short, and otherwise prose."""
+def _by_length(subjects: Iterator[Subject], rows: RowLayout, prose: ProseLayout) -> Iterator[str]:
+    """Rows if all the subjects together are short, and otherwise prose."""
     # Until that is known, each is drawn both ways: a Doc from one of spaCy's memory zones may be
     # freed as soon as the next is asked for.
     in_rows: list[Iterable[str]] = []
     in_prose: list[Iterable[str]] = []
     sentences = tokens = 0
-    for source in sources:
-        sentences += sum(1 for sentence in sentences_of(source) if sentence.text.strip())
-        tokens += len(source)
+    for subject in subjects:
+        sentences += sum(1 for sentence in sentences_of(subject.source) if sentence.text.strip())
+        tokens += len(subject.source)
         if sentences > _MAX_SENTENCES_IN_ROWS or tokens > MAX_SENTENCE:
-            yield from _as_prose(chain(in_prose, map(prose.draw, chain([source], sources))))
+            yield from _as_prose(chain(in_prose, map(prose.draw, chain([subject], subjects))))
             return
-        in_rows.append(list(rows.draw(source)))
-        in_prose.append(list(prose.draw(source)))
+        in_rows.append(list(rows.draw(subject)))
+        in_prose.append(list(prose.draw(subject)))
     yield from _as_rows(in_rows)
 
 
@@ -138,19 +137,12 @@ def _fragment(layout_class: str, drawings: Iterable[Iterable[str]]) -> Iterator[
     yield "</div>\n"
 
 
-def _each(sources: Sources) -> Iterator[Doc | Span]:
-    for source in [sources] if isinstance(sources, (Doc, Span, str)) else sources:
-        if not isinstance(source, (Doc, Span)):
-            raise TypeError(f"expected a Doc, a Span or several, but got a {type(source).__name__}")
-        yield source
-
-
 def _paired(
-    sources: Iterable[Doc | Span], references: Iterable[Doc | Span]
-) -> Iterator[tuple[Doc | Span, Doc | Span]]:
-    for number, (source, reference) in enumerate(zip_longest(sources, references), 1):
-        if source is None or reference is None:
+    subjects: Iterable[Subject], references: Iterable[Subject]
+) -> Iterator[tuple[Subject, Subject]]:
+    for number, (subject, reference) in enumerate(zip_longest(subjects, references), 1):
+        if subject is None or reference is None:
             raise SrlError("`gold` must have as many Docs as there are to draw")
-        if reference.text.rstrip() != source.text.rstrip():
+        if reference.source.text.rstrip() != subject.source.text.rstrip():
             raise SrlError(f"Doc {number} and its gold Doc have different texts")
-        yield source, reference
+        yield subject, reference

@@ -14,14 +14,15 @@ from functools import cache
 from html import escape
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 
 from ..doc.context import sentence_around
-from ..frames import Frame, FrameData, FrameFilter, frames_of
+from ..frames import Frame, FrameData, FrameFilter
 from ..labels import extent
 from ..rolesets.descriptions import describe_role, describe_roleset, verbnet_role
 from .colours import colour_attributes
 from .placement import label_shifts
+from .subjects import Subject
 
 # Jupyter's sanitizer drops this attribute if it has no value.
 _HIDDEN = 'hidden="hidden"'
@@ -58,7 +59,7 @@ class _Element(NamedTuple):
     label: str = ""
 
 
-class Prose:
+class ProseLayout:
     """Draws the frames that pass `keep`, for the Docs of one view."""
 
     def __init__(self, keep: FrameFilter) -> None:
@@ -67,12 +68,12 @@ class Prose:
         # These look at the disk each time.
         self._describe_roleset, self._explain_role = cache(describe_roleset), cache(_explain_role)
 
-    def draw(self, source: Doc | Span) -> Iterator[str]:
+    def draw(self, subject: Subject) -> Iterator[str]:
         """The HTML of each paragraph, after the rules that it needs."""
-        frames = [each for each in self._keep.select(frames_of(source)) if not each.is_auxiliary]
+        frames = [each for each in self._keep.select(subject.frames) if not each.is_auxiliary]
         groups = _groups(frames)
         yield from self._rules(max([len(group.frames) for group in groups], default=0))
-        for parts in self._paragraphs(_with_context(source[:], groups), groups):
+        for parts in self._paragraphs(_with_context(subject.source[:], groups), groups):
             if html := "".join(parts).strip():
                 yield f'<p class="srl-paragraph">{html}</p>\n'
 

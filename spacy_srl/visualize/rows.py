@@ -8,26 +8,26 @@ from html import escape
 from itertools import zip_longest
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
-
 from ..doc.context import sentences_of
-from ..frames import Frame, FrameFilter, frames_of
+from ..frames import Frame, FrameFilter
 from ..labels import VERB_LABELS
 from ..records import Role
 from ..rolesets.descriptions import describe_role, verbnet_role
 from .colours import colour_attributes
+from .subjects import Subject
 
 
-class Rows(NamedTuple):
+class RowLayout(NamedTuple):
     """Draws the frames that pass `keep`, with each role's description in its label if asked."""
 
     keep: FrameFilter
     descriptions: bool
 
-    def draw(self, source: Doc | Span, gold: Doc | Span | None = None) -> Iterator[str]:
-        """The HTML of each sentence, with the frames of `gold` beside those of `source`."""
+    def draw(self, subject: Subject, gold: Subject | None = None) -> Iterator[str]:
+        """The HTML of each sentence, with the frames of `gold` beside those of `subject`."""
+        source = subject.source
         # Frames pair up by character offset, since the two sides may be tokenized differently.
-        predicted = self._by_offset(source)
+        predicted = self._by_offset(subject)
         expected = {} if gold is None else self._by_offset(gold)
         offsets = sorted(predicted.keys() | expected.keys())
         done = 0
@@ -46,10 +46,10 @@ class Rows(NamedTuple):
             if rows:
                 yield f'<div class="srl-sentence">{"".join(rows)}</div>\n'
 
-    def _by_offset(self, source: Doc | Span) -> dict[int, list[Frame]]:
+    def _by_offset(self, subject: Subject) -> dict[int, list[Frame]]:
         frames: dict[int, list[Frame]] = {}
-        for frame in FrameFilter(min_score=self.keep.min_score).select(frames_of(source)):
-            frames.setdefault(frame.predicate.idx - source[0].idx, []).append(frame)
+        for frame in FrameFilter(min_score=self.keep.min_score).select(subject.frames):
+            frames.setdefault(frame.predicate.idx - subject.source[0].idx, []).append(frame)
         return frames
 
     def _is_wanted(self, frame: Frame | None) -> bool:

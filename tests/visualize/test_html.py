@@ -273,3 +273,13 @@ def test_prose_marks_each_role_however_frames_cross(propositions):
         for number in range(len(group.findall(".//*[@tabindex]")))
     ]
     assert marked == [frame.arguments[0].text for frame in doc._.srl]
+
+
+@pytest.mark.parametrize("layout", ["rows", "prose"])
+def test_frames_are_drawn_in_their_sentence(nlp, layout):
+    doc = nlp("The mill closed. Ann bought a kite and sold a drum. Tom sang a song.")
+    _, bought, sold, _ = doc._.srl[:4]
+    alone = render(sold, layout=layout)
+    assert "sell.01" in alone and "kite" in alone
+    assert not any(text in alone for text in ("buy.01", "mill", "Tom"))
+    assert render([sold, bought], layout=layout) == render(sold.sentence, layout=layout)
