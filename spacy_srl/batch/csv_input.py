@@ -14,7 +14,7 @@ from ..errors import Malformed, quoted
 from .messages import MAX_RECORD_CHARACTERS, TOO_LONG
 
 # Each row's first line, with its cells or its fault.
-Rows = Iterator[tuple[int, list[str] | Malformed]]
+CsvRows = Iterator[tuple[int, list[str] | Malformed]]
 
 _DELIMITERS = ",;\t|"
 # Stands in where a table has one column, whose cells may hold any of the others unquoted.
@@ -98,7 +98,7 @@ def _no_column(name: str, header: str) -> Malformed:
     )
 
 
-def rows_of(lines: NumberedLines, header: Header, is_tsv: bool = False) -> Rows:
+def rows_of(lines: NumberedLines, header: Header, is_tsv: bool = False) -> CsvRows:
     """The rows under `header`, less empty ones and repeats of it. `is_tsv` goes by the name."""
     if header.delimiter in ("\t", _NO_DELIMITER):
         rows = _rows_of_either_kind(lines, header, is_tsv)
@@ -115,7 +115,7 @@ def rows_of(lines: NumberedLines, header: Header, is_tsv: bool = False) -> Rows:
             yield number, cells
 
 
-def _rows_of_either_kind(lines: NumberedLines, header: Header, is_tsv: bool) -> Rows:
+def _rows_of_either_kind(lines: NumberedLines, header: Header, is_tsv: bool) -> CsvRows:
     """Tab-separated files come with quotes that wrap cells, and with quotes that are just text."""
     sample: list[tuple[int, str]] = []
     size = 0
@@ -169,7 +169,7 @@ def _split(line: str, header: Header) -> list[str] | Malformed:
     return line.rstrip("\r\n").split(header.delimiter)
 
 
-def _quoted_rows(lines: NumberedLines, header: Header) -> Rows:
+def _quoted_rows(lines: NumberedLines, header: Header) -> CsvRows:
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD_CHARACTERS))
     waiting: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import ModelError, SrlError
 from ..util.bundled import BUNDLED
 from .messages import InputRecord, Parcel, Result, StoredDoc
-from .writers import Found, Layout, formatted
+from .writers import Found, OutputStyle, formatted
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -33,7 +33,7 @@ class Job:
     """What a worker needs to know. With `versions`, it must have the very same ones."""
 
     model: Path | None
-    layout: Layout
+    style: OutputStyle
     versions: tuple[tuple[str, str], ...] = ()
     line_breaks: str | None = None
 
@@ -83,7 +83,7 @@ class RecordLabeler:
         with self.memory_zone():
             docs = self.docs(records)
             found = list(map(Found, records, docs, self.component.predict(docs)))
-            return formatted(found, job.layout), sum(map(len, docs))
+            return formatted(found, job.style), sum(map(len, docs))
 
 
 def label_parcel(job: Job, parcel: Parcel) -> Result:

@@ -14,7 +14,7 @@ from ..corpus.sources import ending
 from ..errors import SrlError
 from ..util.files import replacing
 from .terminal import neutralized
-from .writers import ENDING_OF_FORMAT, Layout, assembled
+from .writers import ENDING_OF_FORMAT, OutputStyle, assembled
 
 _GZIP_LEVEL = 3
 
@@ -40,9 +40,9 @@ def output_format(output: str | None, format: str | None) -> str:
     return format or "text"
 
 
-def write_format(parts: Iterable[Any], layout: Layout, path: Path | None) -> None:
+def write_format(parts: Iterable[Any], style: OutputStyle, path: Path | None) -> None:
     """Write the parcels' parts as one file, or to standard output."""
-    write_bytes(assembled(parts, layout), path, is_safe=layout.format == "text")
+    write_bytes(assembled(parts, style), path, is_safe=style.format == "text")
 
 
 def write_bytes(contents: Iterable[bytes], path: Path | None, is_safe: bool = False) -> None:

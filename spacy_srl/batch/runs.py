@@ -88,8 +88,8 @@ class Run:
         self.tally = tally
         self._workers = jobs, scheduler
         self._items = iter(inputs)
-        if job.layout.is_table and not inputs.is_typed:
-            self.job = replace(job, layout=replace(job.layout, fields=self._find_fields()))
+        if job.style.is_table and not inputs.is_typed:
+            self.job = replace(job, style=replace(job.style, fields=self._find_fields()))
 
     def _find_fields(self) -> tuple[str, ...]:
         """The names of the records' other fields, in the order in which they first come."""
@@ -116,7 +116,7 @@ class Run:
             yield from (result.content for _, result in self._results(enumerate(parcels)))
             self.tally.check_any_good()
 
-        write_format(contents(), self.job.layout, path)
+        write_format(contents(), self.job.style, path)
 
     def to_folder(self, path: Path, shard_size: int) -> None:
         """Write the shards that the folder lacks."""

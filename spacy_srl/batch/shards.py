@@ -52,15 +52,15 @@ class ShardFolder:
 
     def __init__(self, path: Path, inputs: Inputs, job: Job, shard_size: int) -> None:
         self.path = path
-        self._layout = job.layout
+        self._layout = job.style
         self._manifest = {
             "version": VERSION,
             "list of inputs": list(map(str, inputs.files)),
             "input": checksum(inputs.files) if inputs.are_files else None,
             **dict(versions(job.model)),
             "input setting": inputs.settings,
-            "--format": job.layout.format,
-            "filter": job.layout.filters,
+            "--format": job.style.format,
+            "filter": job.style.filters,
             "--shard-size": shard_size,
         }
         if (path / MANIFEST).exists():

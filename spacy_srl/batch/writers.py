@@ -42,7 +42,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=
 
 
 @dataclass(frozen=True)
-class Layout:
+class OutputStyle:
     """An output format and its settings. A table has a column for each of the input's `fields`."""
 
     format: str
@@ -65,58 +65,58 @@ class Found(NamedTuple):
     propositions: list[Proposition]
 
 
-def formatted(found: Sequence[Found], layout: Layout) -> Any:
+def formatted(found: Sequence[Found], style: OutputStyle) -> Any:
     """A parcel's part of the output, for `assembled`. In most formats that is just bytes."""
-    if layout.format in ("docbin", "frames", "conll"):
-        return _corpus_part(_filtered(found, layout) if layout.filters else found, layout)
-    pairs = _exports(found, layout)
-    if layout.is_table:
-        return _csv(row for pair in pairs for row in _rows(*pair, layout))
-    if layout.format == "jsonl":
+    if style.format in ("docbin", "frames", "conll"):
+        return _corpus_part(_filtered(found, style) if style.filters else found, style)
+    pairs = _exports(found, style)
+    if style.is_table:
+        return _csv(row for pair in pairs for row in _rows(*pair, style))
+    if style.format == "jsonl":
         parts = (_json_line(_record_object(*pair)) for pair in pairs)
-    elif layout.format == "jsonl-triples":
+    elif style.format == "jsonl-triples":
         parts = (_json_line(each) for pair in pairs for each in _triple_objects(*pair))
     else:
-        brief = bool(layout.filters)
-        parts = (terminal_view(export, _has_name(r), layout.colour, brief) for r, export in pairs)
+        brief = bool(style.filters)
+        parts = (terminal_view(export, _has_name(r), style.colour, brief) for r, export in pairs)
     return "".join(parts).encode()
 
 
-def _corpus_part(found: Sequence[Found], layout: Layout) -> Any:
-    if layout.format == "docbin":
+def _corpus_part(found: Sequence[Found], style: OutputStyle) -> Any:
+    if style.format == "docbin":
         return docbin_shares([_annotated(*each) for each in found])
-    if layout.format == "conll":
+    if style.format == "conll":
         return "".join(format_conll(s) for each in found for s in _sentences(each)).encode()
     blocks = [block for each in found for block in _frame_blocks(each)]
-    return blocks if layout.uncertain_first else "".join(text for _, text in blocks).encode()
+    return blocks if style.uncertain_first else "".join(text for _, text in blocks).encode()
 
 
-def assembled(parts: Iterable[Any], layout: Layout) -> Iterator[bytes]:
+def assembled(parts: Iterable[Any], style: OutputStyle) -> Iterator[bytes]:
     """A whole file's bytes from its parcels' parts."""
-    if layout.is_table:
-        yield _csv([map(_guarded, _columns(layout))])
-    if layout.format == "docbin":
+    if style.is_table:
+        yield _csv([map(_guarded, _columns(style))])
+    if style.format == "docbin":
         parts = joined_docbin(parts)
-    elif layout.uncertain_first:
+    elif style.uncertain_first:
         parts = _by_certainty(parts)
     yield from parts
 
 
-def _exports(found: Sequence[Found], layout: Layout) -> Iterator[tuple[InputRecord, DocExport]]:
+def _exports(found: Sequence[Found], style: OutputStyle) -> Iterator[tuple[InputRecord, DocExport]]:
     from ..export import DocExport
     from ..frames import FrameData, FrameFilter, as_frames
 
-    keep = FrameFilter(**layout.filters)
+    keep = FrameFilter(**style.filters)
     names: dict[Any, Any] = {}
     for record, doc, propositions in found:
         data = FrameData(doc, record.start_char, names)
         yield record, DocExport(record.id, as_frames(doc, propositions), data, keep)
 
 
-def _filtered(found: Sequence[Found], layout: Layout) -> list[Found]:
+def _filtered(found: Sequence[Found], style: OutputStyle) -> list[Found]:
     return [
         each._replace(propositions=[frame.proposition for frame in export.selected()])
-        for each, (_, export) in zip(found, _exports(found, layout), strict=True)
+        for each, (_, export) in zip(found, _exports(found, style), strict=True)
     ]
 
 
@@ -158,26 +158,26 @@ def _annotated(record: InputRecord, doc: Doc, propositions: list[Proposition]) -
     return doc
 
 
-def _columns(layout: Layout) -> list[str]:
+def _columns(style: OutputStyle) -> list[str]:
     from ..export import ARGUMENT_COLUMNS, FRAME_COLUMNS, TRIPLE_COLUMNS
 
     own = {"csv": FRAME_COLUMNS, "csv-arguments": ARGUMENT_COLUMNS, "csv-triples": TRIPLE_COLUMNS}
-    columns = [*own[layout.format], "source", "line"]
-    for given in layout.fields:
+    columns = [*own[style.format], "source", "line"]
+    for given in style.fields:
         name = given
-        while name in columns or (name != given and name in layout.fields):
+        while name in columns or (name != given and name in style.fields):
             name = f"input_{name}"
         columns.append(name)
     return columns
 
 
-def _rows(record: InputRecord, export: DocExport, layout: Layout) -> Iterator[list[Any]]:
-    values = [record.source, record.line, *map(record.fields.get, layout.fields)]
+def _rows(record: InputRecord, export: DocExport, style: OutputStyle) -> Iterator[list[Any]]:
+    values = [record.source, record.line, *map(record.fields.get, style.fields)]
     carried = [_carried(value) for value in values]
-    if layout.format == "csv-triples":
+    if style.format == "csv-triples":
         rows: Iterable[Any] = (row | {"rest": "; ".join(row["rest"])} for row in export.triples())
     else:
-        rows = export.frame_rows() if layout.format == "csv" else export.argument_rows()
+        rows = export.frame_rows() if style.format == "csv" else export.argument_rows()
     return ([*map(_guarded, row.values()), *carried] for row in rows)
 
 

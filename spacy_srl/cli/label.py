@@ -13,7 +13,7 @@ from ..batch.inputs import Inputs
 from ..batch.job import Job
 from ..batch.outputs import is_folder, output_format
 from ..batch.runs import Run, Tally
-from ..batch.writers import ENDING_OF_FORMAT, Layout
+from ..batch.writers import ENDING_OF_FORMAT, OutputStyle
 from ..corpus.report import counted
 from ..errors import SrlError
 from ..util.files import check_replaceable
@@ -87,7 +87,7 @@ def run(
     filters = options.filters(lemmas, rolesets, pos, min_score, skip_empty)
     job = Job(
         model and model.expanduser().absolute(),
-        Layout(format, colour, uncertain_first, filters),
+        OutputStyle(format, colour, uncertain_first, filters),
         line_breaks=line_breaks,
     )
     if inputs.is_typed:

@@ -21,7 +21,7 @@ from .report import Report
 from .sources import NumberedLines, document_name, read_lines
 from .treebank import escape_word, plain_tree, unescape_word
 
-Column = Sequence[str]
+Cells = Sequence[str]
 OnBadColumn = Callable[[Malformed], None]
 
 MASKED_WORD = "[WORD]"
@@ -92,7 +92,7 @@ def has_positions(block: Block) -> bool:
     return has_parse or bool(_NUMBER.fullmatch(row[_SENTENCE_NUMBER]))
 
 
-def split_at_targets(block: Block) -> tuple[Sequence[Column], Column, Sequence[Column]]:
+def split_at_targets(block: Block) -> tuple[Sequence[Cells], Cells, Sequence[Cells]]:
     """CoNLL-2005 columns as those before the targets, the targets, and the arguments."""
     index = len(block.columns) - 1
     while index and holds_spans(block.columns[index]):
@@ -167,7 +167,7 @@ def _conll2005_sentence(block: Block) -> Sentence:
             "no words: a CoNLL-2005 props file needs its .words file, beside it or in ../words"
         )
     words, *layers = before
-    senses: Column = ["-"] * len(words)
+    senses: Cells = ["-"] * len(words)
     if layers and all(_SENSE.fullmatch(cell) for cell in layers[-1]):
         senses = layers.pop()
     rolesets = [
@@ -175,7 +175,7 @@ def _conll2005_sentence(block: Block) -> Sentence:
         for target, sense in zip(targets, senses, strict=True)
     ]
     sentence = Sentence([unescape_word(word) for word in words])
-    tags: Column = [""] * len(words)
+    tags: Cells = [""] * len(words)
     after_chunks = False
     for layer in layers:
         if not holds_spans(layer):
@@ -194,7 +194,7 @@ def _conll2005_sentence(block: Block) -> Sentence:
     return sentence
 
 
-def _check_positions(positions: Column) -> None:
+def _check_positions(positions: Cells) -> None:
     for row, position in enumerate(positions):
         if position != str(row):
             raise Malformed(
@@ -204,11 +204,11 @@ def _check_positions(positions: Column) -> None:
             )
 
 
-def _covers(spans: Sequence[Bracket], words: Column) -> bool:
+def _covers(spans: Sequence[Bracket], words: Cells) -> bool:
     return bool(spans) and (spans[0].start, spans[0].end) == (0, len(words))
 
 
-def _tree(tags: Column, parse: Column) -> Tree | None:
+def _tree(tags: Cells, parse: Cells) -> Tree | None:
     is_flat = set(tags) <= _NO_TAGS and parse[0].count("(") == 1
     if is_flat or set(parse) <= {"-", "*"}:
         return None
@@ -226,9 +226,9 @@ def _entities(spans: Sequence[Bracket], length: int) -> list[str]:
 
 
 def _propositions(
-    rolesets: Column,
-    arguments: Sequence[Column],
-    tags: Column,
+    rolesets: Cells,
+    arguments: Sequence[Cells],
+    tags: Cells,
     on_bad_column: OnBadColumn | None = None,
 ) -> list[Proposition]:
     propositions = []

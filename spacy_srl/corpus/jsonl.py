@@ -10,13 +10,13 @@ from typing import Any
 
 from ..errors import Malformed, located, quoted
 from ..labels import VERB_LABELS, build_proposition, normalize_label, overlap
-from ..records import Proposition, Role, Sentence
+from ..records import Proposition, Role, Sentence, Stretch
 from ..text.sentences import sentence_starts
 from ..util.files import replacing
 from .bio import ontonotes_sentence, predictor_sentence
 from .faults import Faults
 from .json_fields import JsonDict, check_words, field, list_field, one_a_predicate, tree_field
-from .locating import Locator, Stretch, has_offsets, whole_number
+from .locating import Locator, has_offsets, whole_number
 from .report import Report
 from .sources import open_for_writing, read_lines
 from .splitting import split_sentence

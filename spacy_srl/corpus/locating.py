@@ -8,11 +8,11 @@ from itertools import accumulate
 from typing import Any
 
 from ..errors import Malformed, quoted
+from ..records import Stretch
 from ..text.tokenizer import english_tokenizer
 from .sources import MAX_SENTENCE_WORDS
 
 # The start and end of consecutive words.
-Stretch = tuple[int, int]
 
 _CHARACTER_KEYS = ("start_char", "end_char")
 _PLAIN_KEYS = ("start", "end")

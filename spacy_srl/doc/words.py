@@ -17,7 +17,7 @@ from ..records import Proposition, Sentence
 from ..text.markup import HIDDEN
 from ..text.normalize import MAX_WORD_LENGTH, shorten
 from ..text.pieces import read_text
-from ..text.sentences import SplitText, Stretch
+from ..text.sentences import Segment, SplitText
 from ..text.settings import DEFAULT_SETTINGS, TextSettings
 from ..text.splitter import bundled_splitter
 from ..text.tokens import split_token
@@ -58,7 +58,7 @@ def _texts_of(doc: Doc) -> tuple[str, list[str], list[int]]:
     return "".join(typed), texts, starts
 
 
-class _Reading(NamedTuple):
+class _WordRanges(NamedTuple):
     """The positions of a sentence's own words, and of those of its stem."""
 
     own: range
@@ -88,7 +88,7 @@ class DocText:
         self.doc = doc
         text, texts, starts = _texts_of(doc)
         if one_sentence:
-            split = SplitText(text, [Stretch(0, len(text), True)], [], [])
+            split = SplitText(text, [Segment(0, len(text), True)], [], [])
         else:
             split = read_text(text, settings)
         self._visible, self._starts, self._lengths = split.visible, starts, list(map(len, texts))
@@ -106,9 +106,9 @@ class DocText:
         self._code = {self._word_at(a): self._token_at(b - 1) for a, b in split.code}
 
         if doc.has_annotation("SENT_START") and not one_sentence:
-            readings = self._given_readings(split.stretches)
+            readings = self._given_readings(split.segments)
         else:
-            readings = map(self._reading, split.stretches)
+            readings = map(self._reading, split.segments)
             mark_sentences(
                 doc, [bisect_left(starts, at) for at in split.openings[1:] if at <= starts[-1]]
             )
@@ -156,13 +156,13 @@ class DocText:
     def _word_range(self, start: int, end: int) -> range:
         return range(self._word_from(start), self._word_from(end))
 
-    def _reading(self, stretch: Stretch) -> _Reading:
-        stem = [self._word_range(*part) for part in stretch.stem]
-        return _Reading(self._word_range(stretch.start, stretch.end), stem)
+    def _reading(self, segment: Segment) -> _WordRanges:
+        stem = [self._word_range(*part) for part in segment.stem]
+        return _WordRanges(self._word_range(segment.start, segment.end), stem)
 
-    def _given_readings(self, stretches: list[Stretch]) -> Iterator[_Reading]:
+    def _given_readings(self, segments: list[Segment]) -> Iterator[_WordRanges]:
         """The Doc's own sentences, cut again where the layout sets something off."""
-        ours = list(map(self._reading, stretches))
+        ours = list(map(self._reading, segments))
         agreed = {reading.own.start for reading in ours}
         is_parsed = self.doc.has_annotation("DEP")
         cuts = [
@@ -171,20 +171,20 @@ class DocText:
             if (word := bisect_left(self._tokens, token)) in agreed
             or not (is_parsed and self._is_beside_layout(token))
         ]
-        blocks: list[_Reading] = []
-        for stretch, reading in zip(stretches, ours, strict=True):
+        blocks: list[_WordRanges] = []
+        for segment, reading in zip(segments, ours, strict=True):
             is_adjacent = blocks and blocks[-1].own.stop == reading.own.start
-            if stretch.is_set_off or not is_adjacent or blocks[-1].stem:
+            if segment.is_set_off or not is_adjacent or blocks[-1].stem:
                 blocks.append(reading)
             else:
-                blocks[-1] = _Reading(range(blocks[-1].own.start, reading.own.stop))
+                blocks[-1] = _WordRanges(range(blocks[-1].own.start, reading.own.stop))
         for own, stem in blocks:
             # A parser knows nothing of stems, and so misreads the items that continue one.
             inside = (
                 [] if stem else cuts[bisect_right(cuts, own.start) : bisect_left(cuts, own.stop)]
             )
             for start, end in pairwise([own.start, *inside, own.stop]):
-                yield _Reading(range(start, end), stem)
+                yield _WordRanges(range(start, end), stem)
 
     def _is_beside_layout(self, token: int) -> bool:
         """A dependency parser ends sentences at stray white space, marks and invisibles."""
@@ -192,7 +192,7 @@ class DocText:
         texts = (self._visible[self._starts[i] : self._starts[i] + self._lengths[i]] for i in pair)
         return any(text.isspace() or HIDDEN in text for text in texts)
 
-    def _add_sentence(self, reading: _Reading, is_verb: Callable[[str], bool]) -> None:
+    def _add_sentence(self, reading: _WordRanges, is_verb: Callable[[str], bool]) -> None:
         words, firsts, lasts = self._joined(reading.own, is_verb)
         seams: list[int] = []
         for part in reversed(reading.stem):

@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..frames import Frame
-from ..frames.phrases import Stretch
 from ..frames.words import plain
-from ..records import CORE, Role
-from .clauses import Clause, Form, Part, clauses_of
+from ..records import CORE, Role, Stretch
+from .clauses import Clause, Form, Participant, clauses_of
 
 # Model-labelled. What these verbs report is offered as true; what is hoped or denied is not.
 _REPORTING = frozenset(
@@ -34,7 +33,7 @@ class _Embedding(NamedTuple):
     clause: Clause
     above: Clause
     # The smallest argument that holds the clause's verb, and its piece that does.
-    part: Part
+    part: Participant
     stretch: Stretch
 
 

@@ -10,10 +10,9 @@ from ..frames import Frame
 from ..frames.events import LIGHT_VERB, TRUE_PREDICATE, light_verb_pairs, with_roles_of
 from ..frames.guesses import Syntax
 from ..frames.negation import find_negation
-from ..frames.phrases import Stretch
 from ..frames.words import NOT, plain
 from ..labels import join_continuations
-from ..records import Proposition, Role
+from ..records import Proposition, Role, Stretch
 
 _IN_RELATION = ("ARGM-MOD", "ARGM-NEG")
 _LEFT_OUT = ("R-", "ARGM-DIS", LIGHT_VERB)
@@ -31,7 +30,7 @@ class Form(Enum):
 
 
 @dataclass(slots=True, eq=False)
-class Part:
+class Participant:
     """A whole argument of a clause."""
 
     label: str
@@ -53,10 +52,10 @@ class Clause:
     frames: list[Frame]
     syntax: Syntax
     verb: int
-    subject: Part | None
+    subject: Participant | None
     # Token positions, in text order.
     relation: list[int]
-    parts: list[Part]
+    parts: list[Participant]
     negation: list[Stretch]
     form: Form
     # Whether it is a bare passive, as in "a house built by Ann".
@@ -140,13 +139,13 @@ def _form(tag: str, auxiliaries: list[str]) -> Form:
     return Form.FINITE
 
 
-def _part(label: str, pieces: Sequence[Role]) -> Part:
+def _part(label: str, pieces: Sequence[Role]) -> Participant:
     stretches = [(piece.start, piece.end) for piece in pieces]
     is_core = label == TRUE_PREDICATE or not label.startswith("ARGM")
-    return Part(label, stretches, min([piece.score for piece in pieces]), pieces[0], is_core)
+    return Participant(label, stretches, min([piece.score for piece in pieces]), pieces[0], is_core)
 
 
-def _take_subject(parts: list[Part], verb: int, is_passive: bool) -> Part | None:
+def _take_subject(parts: list[Participant], verb: int, is_passive: bool) -> Participant | None:
     """Remove and return the argument that reads as the verb's subject."""
     nouns = [part for part in parts if part.is_core and part.role.object_start == -1]
     agents = [] if is_passive else [part for part in nouns if part.label == "ARG0"]

@@ -10,12 +10,11 @@ from typing import NamedTuple
 from ..frames import Frame
 from ..frames.events import TRUE_PREDICATE
 from ..frames.guesses import Syntax
-from ..frames.phrases import Stretch
 from ..frames.words import plain
 from ..labels import runs
-from ..records import Role
+from ..records import Role, Stretch
 from .assertion import asserted_clauses
-from .clauses import Clause, Form, Part
+from .clauses import Clause, Form, Participant
 
 # Stretches of tokens that are read as one phrase.
 Wording = list[Stretch]
@@ -90,7 +89,7 @@ def _from_clause(clause: Clause) -> Iterator[Statement]:
         yield Statement(one, implied, relation, other, rest, score, clause)
 
 
-def _with_denials(clause: Clause, parts: list[Part]) -> tuple[list[int], list[Part]]:
+def _with_denials(clause: Clause, parts: list[Participant]) -> tuple[list[int], list[Participant]]:
     """A denial that is in no core argument joins the relation, which is false without it."""
     core = [part for part in (clause.subject, *parts) if part and part.is_core]
     relation = set(clause.relation)
@@ -110,10 +109,10 @@ def _is_joint(clause: Clause) -> bool:
     return (frame.lemma in _MUTUAL_VERBS and not has_object) or bool(last_words & _MUTUAL_WORDS)
 
 
-def _object_among(parts: list[Part], verb: int) -> Part | None:
+def _object_among(parts: list[Participant], verb: int) -> Participant | None:
     """The direct object, or else the argument that best completes the verb."""
 
-    def rank(part: Part) -> tuple[bool, ...]:
+    def rank(part: Participant) -> tuple[bool, ...]:
         is_prepositional = part.role.object_start != -1
         is_direct = part.label in ("ARG1", TRUE_PREDICATE) and not is_prepositional
         follows = part.role.start > verb
@@ -123,7 +122,7 @@ def _object_among(parts: list[Part], verb: int) -> Part | None:
     return max([part for part in parts if _can_complete(part, verb)], key=rank, default=None)
 
 
-def _can_complete(part: Part, verb: int) -> bool:
+def _can_complete(part: Participant, verb: int) -> bool:
     """Of the modifiers before a verb, only a time or place with a preposition can: "In May"."""
     is_setting = part.label in ("ARGM-TMP", "ARGM-LOC") and part.role.object_start != -1
     return part.is_core or part.role.start > verb or is_setting
@@ -163,13 +162,13 @@ def _is_plural(syntax: Syntax, wording: Wording) -> bool:
     return len(heads) > 1 or syntax.tag_at(heads[0]) in ("NNS", "NNPS")
 
 
-def _whole(syntax: Syntax, part: Part) -> Wording:
+def _whole(syntax: Syntax, part: Participant) -> Wording:
     if part.is_clause or len(part.stretches) > 1:
         return part.stretches
     return [_trimmed(syntax, *part.stretches[0])]
 
 
-def _variants(syntax: Syntax, part: Part, start: int = -1) -> list[Wording]:
+def _variants(syntax: Syntax, part: Participant, start: int = -1) -> list[Wording]:
     """An argument from `start` on, once for each of its conjuncts."""
     if len(part.stretches) > 1:
         return [part.stretches]

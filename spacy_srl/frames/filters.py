@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import TypedDict
 
 from ..errors import SrlError
-from ..labels import in_text_order
-from .views import POS_OF_TAG, Frame
+from ..labels import POS_OF_TAG, in_text_order
+from .views import Frame
 
 Names = str | Iterable[str] | None
 

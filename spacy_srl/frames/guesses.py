@@ -8,9 +8,9 @@ from spacy.tokens import Doc, Span, Token
 
 from ..doc.context import OPENS_MODIFIER, guess_head, guess_object, sentence_around
 from ..doc.storage import propositions_at
-from ..records import Proposition, Role
+from ..records import Proposition, Role, Stretch
 from ..rolesets import morphology
-from .phrases import Aside, Phrases, Stretch
+from .phrases import Aside, Phrases
 from .words import AUXILIARIES, MODALS, NOT, plain
 
 _CONJUNCTIONS = frozenset({"and", "or", "nor"})

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from spacy.tokens import Doc
 
-from ..records import CORE, Proposition, Role
-from .phrases import Stretch
+from ..records import CORE, Proposition, Role, Stretch
 from .words import AUXILIARIES, MODALS, NOT, plain
 
 _NEGATIVE_OPENERS = frozenset("no none nobody noone nothing neither not".split())

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..records import Parse, Proposition, Role
+from ..records import Parse, Proposition, Role, Stretch
 from .tree import PackedTree
 from .words import AUXILIARIES, NOT, QUANTITIES, SEMI_MODALS, plain
 
 # The first token and the end.
-Stretch = tuple[int, int]
 
 CLAUSES = frozenset({"S", "SBAR", "SBARQ", "SINV", "SQ", "VP"})
 PUNCTUATION = frozenset(", . : `` '' -LRB- -RRB- HYPH NFP".split())

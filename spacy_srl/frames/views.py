@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..doc.context import guess_head, guess_object, sentence_around, within_reach
 from ..doc.storage import propositions_at
-from ..labels import extent, in_text_order, join_continuations, runs, verb_roles
+from ..labels import extent, in_text_order, join_continuations, pos_of, runs, verb_roles
 from ..records import Parse, Proposition, Role
 from ..rolesets.descriptions import (
     MODIFIER_NAMES,
@@ -25,7 +25,6 @@ from .guesses import Guesses, Syntax, guess_lemma
 from .negation import find_negation
 from .phrases import Phrases
 
-POS_OF_TAG = {"VB": "verb", "MD": "verb", "NN": "noun", "JJ": "adjective", "RB": "adverb"}
 _AUXILIARIES = frozenset({"be", "become", "do", "get", "have"})
 _IN_VERB_GROUP = ("ARGM-MOD", "ARGM-NEG")
 
@@ -244,7 +243,7 @@ class Frame:
     @property
     def pos(self) -> str | None:
         """One of "verb", "noun", "adjective" and "adverb", where the tag says so."""
-        return POS_OF_TAG.get(self.tag[:2])
+        return pos_of(self.tag)
 
     @property
     def is_auxiliary(self) -> bool:

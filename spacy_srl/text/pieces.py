@@ -14,7 +14,7 @@ from typing import NamedTuple, TextIO
 
 from .code_blocks import mark_code
 from .markers import STARTS_WITH_MARKER
-from .sentences import SplitText, Stretch, may_run_on, read_piece
+from .sentences import Segment, SplitText, may_run_on, read_piece
 from .settings import DEFAULT_SETTINGS, TextSettings
 from .stems import MAX_STEM_CHARACTERS, stem_length
 
@@ -68,7 +68,7 @@ def read_text(text: str, settings: TextSettings = DEFAULT_SETTINGS) -> SplitText
     is_one_line = len(text) <= MAX_PIECE_CHARACTERS and text.isprintable()
     if is_one_line and not settings.markdown:
         return read_piece(text, settings.line_breaks)
-    visible, stretches, openings, code = [], [], [], []
+    visible, segments, openings, code = [], [], [], []
     origin = 0
     parts = parts_of(io.StringIO(text, newline=""), settings)
     # Two pieces touch only where a word of many thousand characters was cut.
@@ -77,7 +77,7 @@ def read_text(text: str, settings: TextSettings = DEFAULT_SETTINGS) -> SplitText
         if is_piece:
             split = read_piece(part, settings.line_breaks)
             visible.append(split.visible)
-            stretches += [_shifted(stretch, origin) for stretch in split.stretches]
+            segments += [_shifted(segment, origin) for segment in split.segments]
             openings += [origin + at for at in split.openings]
             code += [(origin + start, origin + end) for start, end in split.code]
         else:
@@ -85,13 +85,13 @@ def read_text(text: str, settings: TextSettings = DEFAULT_SETTINGS) -> SplitText
             if not part.isspace():
                 openings.append(origin + len(part) - len(part.lstrip()))
         origin += len(part)
-    return SplitText("".join(visible), stretches, openings, code)
+    return SplitText("".join(visible), segments, openings, code)
 
 
-def _shifted(stretch: Stretch, by: int) -> Stretch:
-    start, end, is_set_off, stem, goes_on = stretch
+def _shifted(segment: Segment, by: int) -> Segment:
+    start, end, is_set_off, stem, goes_on = segment
     stem = stem and tuple((first + by, last + by) for first, last in stem)
-    return Stretch(start + by, end + by, is_set_off, stem, goes_on)
+    return Segment(start + by, end + by, is_set_off, stem, goes_on)
 
 
 def _trimmed(text: str) -> Iterator[Part]:
@@ -106,7 +106,7 @@ def _has_stem(held: str, item: str) -> bool:
     ending = held.rstrip()[-MAX_STEM_CHARACTERS:].rstrip("*_")
     if stem_length(ending, item):
         return True
-    return any(each.stem for each in read_piece(held).stretches)
+    return any(each.stem for each in read_piece(held).segments)
 
 
 def _runs_on(held: str, line: str, settings: TextSettings) -> bool:

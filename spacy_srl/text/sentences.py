@@ -25,13 +25,13 @@ _STOPPED = re.compile(r"[.!?][\"'”’)\]*_\s\0]*$")
 _LOOK_AROUND = 20
 
 
-class Stretch(NamedTuple):
+class Segment(NamedTuple):
     """The characters of a sentence, or of a list item that continues one.
 
     Args:
         stem: The ranges that the model reads before these characters.
         is_set_off: The layout shows its start, and not punctuation alone.
-        goes_on: It is part of the same sentence as the stretch before, or as its stem.
+        goes_on: It is part of the same sentence as the segment before, or as its stem.
     """
 
     start: int
@@ -51,7 +51,7 @@ class SplitText(NamedTuple):
     """
 
     visible: str
-    stretches: list[Stretch]
+    segments: list[Segment]
     openings: list[int]
     code: list[Range]
 
@@ -60,7 +60,7 @@ def read_piece(text: str, line_breaks: str = "auto") -> SplitText:
     """Find the sentences of a text that holds no block of code.
 
     >>> text = "Bees\\nDr. Ito keeps them. They sting."
-    >>> [text[start:end] for start, end, *_ in read_piece(text).stretches]
+    >>> [text[start:end] for start, end, *_ in read_piece(text).segments]
     ['Bees', 'Dr. Ito keeps them.', 'They sting.']
     """
     visible, code = hide_marks(text)
@@ -73,9 +73,9 @@ def read_piece(text: str, line_breaks: str = "auto") -> SplitText:
     if line_breaks == "split":
         items = {}
     edges = sorted({0, *_breaks(visible, line_breaks), *items, len(text)})
-    stretches: list[Stretch] = []
+    segments: list[Segment] = []
     openings = []
-    lists = _Lists(visible, stretches)
+    lists = _Lists(visible, segments)
     for start, end in pairwise(edges):
         block = _VISIBLE.search(visible, start, end)
         if not block:
@@ -83,9 +83,9 @@ def read_piece(text: str, line_breaks: str = "auto") -> SplitText:
         first, *others = _split(block, line_breaks)
         first = lists.continued(first, items.get(start))
         if not first.goes_on:
-            openings.append(_opening(text, stretches[-1].end if stretches else 0, first.start))
+            openings.append(_opening(text, segments[-1].end if segments else 0, first.start))
         openings += [_opening(text, a.end, b.start) for a, b in pairwise([first, *others])]
-        stretches += [first, *others]
+        segments += [first, *others]
     return SplitText(visible, lists.finished(), openings, code)
 
 
@@ -128,15 +128,15 @@ def _breaks(text: str, line_breaks: str) -> Iterator[int]:
             yield start
 
 
-def _split(block: re.Match[str], line_breaks: str) -> list[Stretch]:
+def _split(block: re.Match[str], line_breaks: str) -> list[Segment]:
     text, origin = block[0], block.start()
     starts = [] if line_breaks == "split" else bundled_splitter().starts(text)
-    stretches, is_set_off = [], True
+    segments, is_set_off = [], True
     for start, following in pairwise([0, *starts, len(text)]):
         end = start + len(text[start:following].rstrip(f" \t\n{HIDDEN}"))
-        stretches.append(Stretch(origin + start, origin + end, is_set_off))
+        segments.append(Segment(origin + start, origin + end, is_set_off))
         is_set_off = "\n" in text[end:following]
-    return stretches
+    return segments
 
 
 def _opening(text: str, previous_end: int, start: int) -> int:
@@ -156,17 +156,17 @@ class _Level(NamedTuple):
 class _Lists:
     """Follows nested lists through a piece, and gives their items their stems."""
 
-    def __init__(self, text: str, stretches: list[Stretch]) -> None:
-        self._text, self._stretches = text, stretches
+    def __init__(self, text: str, segments: list[Segment]) -> None:
+        self._text, self._stretches = text, segments
         self._levels: list[_Level] = []
-        # The stretches that are only read together with their items.
+        # The segments that are only read together with their items.
         self._stems: set[int] = set()
 
-    def continued(self, stretch: Stretch, marker: Marker | None) -> Stretch:
-        """A block's first stretch, with its stem if it has one."""
+    def continued(self, segment: Segment, marker: Marker | None) -> Segment:
+        """A block's first segment, with its stem if it has one."""
         if marker is None or not self._stretches:
             self._levels = [] if marker is None else [_Level(marker.style, ())]
-            return stretch
+            return segment
         previous = self._stretches[-1]
         styles = [level.style for level in self._levels]
         starts_anew = marker.number == 1 and self._text[previous.end - 1] == ":"
@@ -175,13 +175,13 @@ class _Lists:
                 self._levels.pop()
             goes_on = bool(previous.stem)
         else:
-            self._levels.append(_Level(marker.style, self._stem(previous, stretch)))
+            self._levels.append(_Level(marker.style, self._stem(previous, segment)))
             goes_on = True
         stem = self._levels[-1].stem
-        return stretch._replace(stem=stem, goes_on=goes_on) if stem else stretch
+        return segment._replace(stem=stem, goes_on=goes_on) if stem else segment
 
-    def finished(self) -> list[Stretch]:
-        """The stretches that the model reads: no stem by itself, and no item's "; and"."""
+    def finished(self) -> list[Segment]:
+        """The segments that the model reads: no stem by itself, and no item's "; and"."""
         if not self._stems:
             return self._stretches
         return [
@@ -192,7 +192,7 @@ class _Lists:
             if each.start not in self._stems
         ]
 
-    def _stem(self, sentence: Stretch, item: Stretch) -> tuple[Range, ...]:
+    def _stem(self, sentence: Segment, item: Segment) -> tuple[Range, ...]:
         length = stem_length(self._text[sentence.start : sentence.end], self._text[item.start])
         stem = (*sentence.stem, (sentence.start, sentence.start + length))
         if not length or sum(end - start for start, end in stem) > MAX_STEM_CHARACTERS:

@@ -123,6 +123,6 @@ def test_offsets_stay_in_the_text_and_in_order(text, line_breaks, markdown):
     settings = TextSettings(line_breaks, markdown)
     split = read_text(text, settings)
     assert len(split.visible) == len(hide_marks(text).text) == len(text)
-    edges = [edge for stretch in split.stretches for edge in (stretch.start, stretch.end)]
+    edges = [edge for stretch in split.segments for edge in (stretch.start, stretch.end)]
     assert edges == sorted(edges) and split.openings == sorted(split.openings)
     assert all(all(each.words) for each in DocText(tokenize(text), settings=settings).sentences)
