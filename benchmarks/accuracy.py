@@ -1,4 +1,4 @@
-"""The model card's figures: `python benchmarks/accuracy.py corpus --masc DIR --wsj FILE`."""
+"""The model card's figures: `python -m benchmarks.accuracy corpus`."""
 
 from __future__ import annotations
 
@@ -21,10 +21,8 @@ from spacy_srl.syntax.spans import MAX_WORDS
 
 
 def main(
-    corpus: Annotated[Path, typer.Argument(help="The folder of train, dev and test.spacy.")],
+    corpus: Annotated[Path, typer.Argument(help="The project's corpus folder.")],
     model: Path | None = None,
-    masc: Path | None = None,
-    wsj: Path | None = None,
 ) -> None:
     labeler = labeler_of(load_pipeline(model)).srl_model
     train, dev, test = (list(read_corpus(corpus / f"{n}.spacy")) for n in ("train", "dev", "test"))
@@ -49,14 +47,12 @@ def main(
     show("Predicates", end_to_end.predicates)
     show("Gold trees", evaluate(labeler, test, gold_trees=True).overall)
     parser_scores(labeler, test)
-    if masc:
-        show("MASC", evaluate(labeler, read_corpus(masc)).overall)
-    if wsj:
-        by_label = evaluate(labeler, read_corpus(wsj)).by_label
-        shared = [
-            c for label, c in by_label.items() if label in labeler.labels and c.correct + c.missed
-        ]
-        show("Wall Street Journal, shared labels", sum(shared, Counts()))
+    for name in ("masc", "news"):
+        gold, found = predictions(labeler, read_corpus(corpus / "evaluation" / f"{name}.spacy"))
+        show(name, score_propositions(gold, found).overall)
+        nouns = [list(filter(groups["Nouns"], each)) for each in gold]
+        show(f"{name}, nouns", score_propositions(nouns, found).overall)
+        print(f"{name}, calibration error {calibration_error(gold, found):.3f}")
     error_analysis(labeler, dev)
 
 

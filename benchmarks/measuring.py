@@ -11,6 +11,8 @@ from collections.abc import Callable
 
 CPUS = sorted(os.sched_getaffinity(0))
 COMMAND = (sys.executable, "-m", "spacy_srl")
+# Python that hides torch, which thinc would import and the base install lacks.
+BASE_INSTALL = "import sys; sys.modules['torch'] = None"
 
 
 def pin(cores: int) -> None:

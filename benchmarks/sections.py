@@ -18,9 +18,19 @@ from spacy_srl.batch import job
 from spacy_srl.batch.writers import ENDING_OF_FORMAT
 from spacy_srl.cli import build_app
 from spacy_srl.corpus.jsonl import write_jsonl
+from spacy_srl.pipeline.loading import labeler_of
 from spacy_srl.util.bundled import BUNDLED
 
-from .measuring import COMMAND, CPUS, child_megabytes, child_seconds, pin, seconds, show
+from .measuring import (
+    BASE_INSTALL,
+    COMMAND,
+    CPUS,
+    child_megabytes,
+    child_seconds,
+    pin,
+    seconds,
+    show,
+)
 from .workload import WARM_UP, Workload, fresh_pipeline, raw_text, word_count
 
 SMALL = "en_core_web_sm"
@@ -54,11 +64,11 @@ def throughput(load: Workload) -> None:
         speeds[name] = word_count(sample) / seconds(partial(baseline, sample))
     texts, words = list(map(raw_text, sentences)), word_count(sentences)
     speeds[SMALL] = words / _piped(_small_pipeline(), texts)
-    speeds["nlp.pipe (target: 30 x)"] = words / _piped(fresh_pipeline(), texts)
+    speeds["nlp.pipe (goal: 30 x)"] = words / _piped(fresh_pipeline(), texts)
     nlp, few = fresh_pipeline(), load.sentences(10_000)
     speeds["nlp(text)"] = word_count(few) / seconds(lambda: [nlp(raw_text(s)) for s in few])
     for name, speed in speeds.items():
-        show(name, speed, "words/s", f"{speed / speeds['BERT baseline, fp32']:.1f} x baseline")
+        show(name, speed, "words/s", f"{speed / speeds['BERT baseline, int8']:.1f} x int8 BERT")
 
 
 def sentence(load: Workload) -> None:
@@ -88,7 +98,7 @@ def sentence(load: Workload) -> None:
 def interfaces(load: Workload) -> None:
     texts, words = load.texts(50_000)
     path, reference = load.jsonl(texts), _piped(fresh_pipeline(), texts)
-    times = {"nlp.pipe (target: others within 1.15)": reference}
+    times = {"nlp.pipe (target: others within 1.1)": reference}
     fresh_pipeline()
     predictor = spacy_srl.Predictor(BUNDLED)
     predictor.predict(WARM_UP)
@@ -108,6 +118,7 @@ def scaling(load: Workload) -> None:
     shapes: dict[str, Callable[[list[str]], list[str]]] = {
         "short Docs": list,
         "one Doc": lambda texts: [" ".join(texts)],
+        "a Markdown list": lambda texts: ["\n".join(f"- *{text}*" for text in texts)],
         "one sentence": lambda texts: [" ".join(texts).translate(dict.fromkeys(b".!?"))],
     }
     for name, shape in shapes.items():
@@ -120,16 +131,34 @@ def scaling(load: Workload) -> None:
 
 
 def reading(load: Workload) -> None:
-    texts, words = load.texts(25_000)
-    for shape, parts in (("short Docs", texts), ("one Doc", [" ".join(texts)])):
-        docs = list(fresh_pipeline().pipe(parts))
-        uses: dict[str, Callable[[Any], object]] = {
-            "doc._.srl": lambda docs: [[a.span for f in d._.srl for a in f] for d in docs],
-            "frame_dicts": spacy_srl.frame_dicts,
-            "render": spacy_srl.render,
-        }
+    uses: dict[str, Callable[[Any], object]] = {
+        "doc._.srl": lambda docs: [[a.span for f in d._.srl for a in f] for d in docs],
+        "content_head": lambda docs: [[a.content_head for f in d._.srl for a in f] for d in docs],
+        "frame_dicts": spacy_srl.frame_dicts,
+        "frame_rows, with heads": partial(spacy_srl.frame_rows, heads=True),
+        "triples": spacy_srl.triples,
+        "render": spacy_srl.render,
+    }
+    texts, words = load.texts(50_000)
+    shapes = {"short Docs": texts, "one Doc": [" ".join(texts)]}
+    for shape, parts in shapes.items():
+        docs: list[Any] = []
+        labeling = seconds(partial(docs.extend, fresh_pipeline().pipe(parts)))
         for name, use in uses.items():
-            show(f"{name}, {shape}", words / seconds(partial(use, docs)), "words/s")
+            spent = seconds(partial(use, docs))
+            show(f"{name}, {shape}", words / spent, "words/s", f"adds {spent / labeling:.0%}")
+
+
+def threads(load: Workload) -> None:
+    texts, _ = load.texts(100_000)
+    pin(2)
+    times = []
+    for count in (1, 2):
+        nlp = fresh_pipeline()
+        labeler_of(nlp).threads = count
+        times.append(seconds(partial(nlp, " ".join(texts)), time.perf_counter))
+    pin(1)
+    show("one long Doc: two threads against one", times[0] / times[1], "x", "target: 1.6")
 
 
 def corpus(load: Workload) -> None:
@@ -191,10 +220,13 @@ def startup(load: Workload) -> None:
 
 
 def memory(load: Workload) -> None:
+    base_command = f"{BASE_INSTALL}; from spacy_srl.cli import main; main()"
     for size in (100_000, 1_000_000):
         texts, words = load.texts(size)
-        peak = child_megabytes(*COMMAND, "label", "-q", "-f", "jsonl", load.jsonl(texts))
-        show(f"label, {words:,} words", peak, "MB", "target: 600 at most, and flat")
+        peak = child_megabytes(
+            sys.executable, "-c", base_command, "label", "-q", "-f", "jsonl", load.jsonl(texts)
+        )
+        show(f"label, {words:,} words", peak, "MB", "target: 400 at most, and flat")
 
 
 SECTIONS = {
@@ -206,6 +238,7 @@ SECTIONS = {
         scaling,
         reading,
         corpus,
+        threads,
         processes,
         startup,
         memory,
