@@ -228,10 +228,10 @@ def refine(
     dev: Path,
     output: Path,
     held_out: HeldOutOption,
-    epochs: Annotated[int, typer.Option(help="Passes over the corpus.")] = 2,
-    labelled_epochs: Annotated[int, typer.Option(help="Over the package's sentences.")] = 4,
-    rate: RateOption = 1e-4,
-    blend: Annotated[float, typer.Option(help="The old weights' share in the result.")] = 0.25,
+    epochs: Annotated[int, typer.Option(help="Passes over the corpus.")] = 1,
+    labelled_epochs: Annotated[int, typer.Option(help="Over the package's sentences.")] = 2,
+    rate: RateOption = 7e-5,
+    blend: Annotated[float, typer.Option(help="The old weights' share in the result.")] = 0.2,
 ) -> None:
     """Train an exported parser further, with letter case, on a corpus with trees and on the
     package's model-labelled sentences."""

@@ -18,8 +18,8 @@ _SHORT = 10
 class Mixture(NamedTuple):
     """How often each kind of text is seen, and the words in a batch."""
 
-    treebank_epochs: int = 2
-    labelled_epochs: int = 4
+    treebank_epochs: int
+    labelled_epochs: int
     words: int = 600
 
 

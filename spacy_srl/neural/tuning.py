@@ -18,14 +18,14 @@ from .network import Network
 from .teaching import taught_batches
 from .to_onnx import exported_files
 
-RATES = loop.Rates(encoder=5e-5, heads=2e-4)
+RATES = loop.Rates(encoder=1e-4, heads=4e-4)
 BATCH_WORDS = 400
 # A small corpus gets more passes, and smaller batches, to have about this many steps.
 STEPS = 75
 FEWEST_EPOCHS, MOST_EPOCHS = 2, 10
 FEWEST_BATCH_WORDS = 100
 # Batches of general English, for each batch of the user's.
-REHEARSAL = 0.5
+REHEARSAL = 0.6
 _PARSING = ("ids", "last", "lengths", "tags", "phrases", "phrase_weights", "is_taught")
 
 
