@@ -118,7 +118,10 @@ class ConstituentLabeler:
         return batch, chances
 
     def predict(self, batch: Candidates) -> list[list[Role]]:
-        return self.choose(*self.weigh(batch))
+        batch, chances = self.weigh(batch)
+        if head := self.tables.get("head"):
+            chances = _with_head(chances, batch.labels, **head)
+        return self.choose(batch, chances)
 
     def choose(self, batch: Candidates, chances: np.ndarray) -> list[list[Role]]:
         labels = self.classifier.labels
@@ -134,6 +137,17 @@ class ConstituentLabeler:
             batch.node[rows],
             self.tables.get("sigmoid"),
         )
+
+
+def _with_head(
+    chances: np.ndarray, heads: np.ndarray, share: float, columns: Sequence[int]
+) -> np.ndarray:
+    """The SVMs' probabilities, averaged with the role head's `columns` for the same labels."""
+    own = heads[:, columns]
+    mixed = chances * (1 - share)
+    mixed[:, 1:] += share * own
+    mixed[:, 0] += share * np.maximum(1 - own.sum(1), 0)
+    return mixed
 
 
 def _warn_of_unreachable(labels: Sequence[np.ndarray], gold: Sequence[Frames]) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from .preparation import prepared
 from .srl_model import SrlModel
 
 _STEP = 1000
+HEAD_SHARES = (0.5, 0.8)
+# The slope and shift of a sigmoid that leaves scores as they are.
+_UNCHANGED = np.array([1.0, 0.0])
 # The propositions of each sentence.
 BySentence = list[list[Proposition]]
 
@@ -68,15 +73,29 @@ def calibrate(model: SrlModel, dev: Iterable[Sentence]) -> None:
     """Correct the model's scores on sentences that neither it nor its parser has learned from.
 
     Platt scaling holds out part of the training set, but a parser is surer there than elsewhere.
+    For the same reason the SVMs may be wrong to overrule the role head, so `dev` also chooses how
+    much say the head has.
     """
     from ..svm.calibration import fit_sigmoid
 
-    model.labeler.tables.pop("sigmoid", None)
-    scores, hits = _scores_and_hits(
-        *predictions(model, dev, verbs=model.recipe.predicates == "verbs")
-    )
-    sigmoid = fit_sigmoid(log_odds(scores), hits, np.array([1.0, 0.0]))
-    model.labeler.tables["sigmoid"] = sigmoid.round(4).tolist()
+    tables, dev = model.labeler.tables, list(dev)
+    tables.pop("sigmoid", None)
+    trials = []
+    for head in _head_settings(model):
+        tables["head"] = head
+        gold, found = predictions(model, dev, verbs=model.recipe.predicates == "verbs")
+        trials.append((score_propositions(gold, found).overall.f, head, found))
+    _, tables["head"], found = max(trials, key=itemgetter(0))
+    scores, hits = _scores_and_hits(gold, found)
+    tables["sigmoid"] = fit_sigmoid(log_odds(scores), hits, _UNCHANGED).round(4).tolist()
+
+
+def _head_settings(model: SrlModel) -> list[dict[str, Any] | None]:
+    """No say for the role head, and each of `HEAD_SHARES` if it knows all of the model's labels."""
+    if not (model.labeler.uses_proposals and set(model.labels) <= set(model.parser.roles)):
+        return [None]
+    columns = list(map(model.parser.roles.index, model.labels))
+    return [None, *({"share": share, "columns": columns} for share in HEAD_SHARES)]
 
 
 def _scores_and_hits(gold: BySentence, found: BySentence) -> tuple[np.ndarray, np.ndarray]:

@@ -17,7 +17,7 @@ from ..util.files import replacing
 from ..util.ownership import MODEL_INDEX as INDEX
 from .srl_model import SrlModel
 
-# In format 2, a parser may read letter case. Format 1 is otherwise the same.
+# In format 2, a parser may read letter case, and the role head may have a say beside the SVMs.
 FORMAT = 2
 READABLE_FORMATS = (1, 2)
 _LEXICON = "parser/lexicon.json"

@@ -265,9 +265,9 @@ class Network(nn.Module):
         chart = self._chart(rights - fenceposts.index_select(1, starts))
         return WordScores(
             tags=parser.f_tag(words[:, 1:-1]),
-            predicates=self.head.is_predicate(vectors[:, 1:-1]).squeeze(-1),
+            predicates=self.head.is_predicate(vectors[:, 1:-1]).flatten(1),
             phrases=parser.f_label[3](chart),
-            priors=self.head.is_argument(chart).squeeze(-1),
+            priors=self.head.is_argument(chart).flatten(1),
             fenceposts=fenceposts,
         )
 

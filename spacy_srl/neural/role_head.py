@@ -14,7 +14,7 @@ from ..rolesets.lexicon import UNKNOWN
 from ..syntax.spans import IMPOSSIBLE, MAX_WORDS
 from ..syntax.subwords import CASES
 
-PROPOSALS = 12
+PROPOSALS = 8
 _DISTANCE_BUCKETS = 16
 _DROPOUT = 0.1
 _DETECTOR_WIDTH = 64

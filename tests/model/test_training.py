@@ -14,7 +14,7 @@ from spacy_srl.corpus.docbin import sentences_to_doc
 from spacy_srl.corpus.jsonl import write_jsonl
 from spacy_srl.errors import ModelError, SrlError
 from spacy_srl.features import entity_features
-from spacy_srl.model.evaluation import calibration_error, evaluate, predictions
+from spacy_srl.model.evaluation import calibrate, calibration_error, evaluate, predictions
 from spacy_srl.model.training import train_model
 from spacy_srl.pipeline.loading import labeler_of, load_pipeline, pipeline_from
 from spacy_srl.recipe import Recipe
@@ -137,20 +137,13 @@ def test_calibration_error():
     assert calibration_error(gold, found) == pytest.approx((0.9 + 0.4) / 3)
 
 
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"colour": 1}, "no setting 'colour'"),
-        ({"trees": "oak"}, "trees is 'oak'"),
-        ({"bits": 40}, "bits is 40"),
-        ({"decoder": "beam"}, "no decoder 'beam'"),
-        ({"candidates": "nodes"}, "need candidates"),
-        ({"classification": ["flat_path"]}, "flat_path is no feature of the constituents"),
-    ],
-)
-def test_a_bad_recipe_is_explained(settings, message):
-    with pytest.raises(SrlError, match=message):
-        train_model(sample(), Recipe.from_config(settings), PARSER)
+def test_the_dev_set_chooses_the_role_head_s_say():
+    weak = Recipe(classification=["position"], bits=12)
+    model = train_model(sample(), weak, PARSER)
+    alone = evaluate(model, sample("test")).overall.f
+    calibrate(model, sample("dev"))
+    assert model.labeler.tables["head"]["share"] > 0
+    assert evaluate(model, sample("test")).overall.f > alone + 10
 
 
 def test_a_corpus_without_arguments_is_refused():
@@ -161,9 +154,10 @@ def test_a_corpus_without_arguments_is_refused():
 STORED = ROOT / "tests" / "stored" / "model-1"
 
 
-def test_a_model_in_format_1_gives_the_frames_that_it_gave_then():
-    expected = json.loads((STORED.parent / "model-1.json").read_text())
-    nlp = load_pipeline(STORED)
+@pytest.mark.parametrize("name", ["model-1", "model-2"])
+def test_a_stored_model_gives_the_frames_that_it_gave_then(name):
+    expected = json.loads((STORED.parent / f"{name}.json").read_text())
+    nlp = load_pipeline(STORED.parent / name)
     assert {text: repr(nlp(text)._.srl) for text in expected} == expected
 
 

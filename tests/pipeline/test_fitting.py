@@ -79,7 +79,7 @@ print(nlp("My uncle bought three goats at the fair and left.")._.srl)
 
 
 def test_tuning_says_which_extra_it_needs(tmp_path):
-    hidden = "import sys; sys.modules['torch'] = None; from spacy_srl.cli import main; main()"
+    hidden = "import sys; sys.modules['benepar'] = None; from spacy_srl.cli import main; main()"
     arguments = ["train", SAMPLE / "train.jsonl", tmp_path / "model", "--tune"]
     result = subprocess.run([sys.executable, "-c", hidden, *arguments], capture_output=True)
     assert result.returncode == 1 and b'pip install ".[benepar]"' in result.stderr
