@@ -15,6 +15,9 @@ from .sequence import SequenceModel, best_sequence
 
 # For the best F1, an argument is worth keeping from about half that F1 upward.
 LEAST_PROBABILITY = 0.43
+# The two pieces of a split argument need this much each, and this much between them.
+LEAST_PIECE = 0.1
+LEAST_PAIR = 0.6
 # Below this chance of being an argument, a node stays out of the lattice.
 LEAST_IN_LATTICE = 0.05
 
@@ -42,10 +45,30 @@ def constrained(
 ) -> np.ndarray:
     """No overlaps, no core role twice, and `R-X` and `C-X` only beside an `X`."""
     is_core, base, continues = _label_table(tuple(labels))
-    rows, options = np.nonzero(chances[:, 1:] >= LEAST_PROBABILITY)
+    is_likely = chances >= LEAST_PROBABILITY
+    _add_split_arguments(is_likely, c, chances, base, continues)
+    rows, options = np.nonzero(is_likely[:, 1:])
     chosen = _greedy(c, chances, rows, options + 1, is_core)
     _drop_orphans(chosen, c.owner, base, continues)
     return chosen
+
+
+def _add_split_arguments(
+    is_likely: np.ndarray,
+    c: Candidates,
+    chances: np.ndarray,
+    base: np.ndarray,
+    continues: np.ndarray,
+) -> None:
+    """`X` and `C-X` are one argument, right or wrong together, so the two are judged together."""
+    for row, label in np.argwhere((chances >= LEAST_PIECE) & continues & (base > 0)).tolist():
+        before = np.flatnonzero((c.owner == c.owner[row]) & (c.end <= c.start[row]))
+        if len(before):
+            first = before[chances[before, base[label]].argmax()]
+            opening, rest = chances[first, base[label]], chances[row, label]
+            is_worth_it = opening + rest >= LEAST_PAIR and rest >= LEAST_PROBABILITY * opening
+            if opening >= LEAST_PIECE and is_worth_it:
+                is_likely[first, base[label]] = is_likely[row, label] = True
 
 
 def _search(

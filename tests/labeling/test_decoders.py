@@ -141,3 +141,13 @@ def test_cky_finds_the_best_tree(lengths, seed):
             if category and gains[span_number(*span)]
         ]
     assert best_brackets(scores, phrases, np.array(lengths), chains).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("opening", "rest", "expected"),
+    [(0.15, 0.55, [1, 2]), (0.47, 0.33, [1, 2]), (0.9, 0.15, [1, 0]), (0.02, 0.9, [0, 0])],
+)
+def test_the_pieces_of_a_split_argument_are_judged_together(opening, rest, expected):
+    chances = np.array([[1 - opening, opening, 0], [1 - rest, 0, rest]])
+    chosen = constrained(candidates([(0, 2), (5, 8)]), chances, ["", "ARG1", "C-ARG1"], MODEL)
+    assert chosen.tolist() == expected
