@@ -8,10 +8,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ModelError, SrlError
+from ..rolesets.installed import frame_folder
 from ..util.bundled import BUNDLED
 from .messages import InputRecord, Parcel, Result, StoredDoc
 from .writers import Found, OutputStyle, formatted
@@ -121,9 +123,6 @@ def _labeler(
 
 def versions(model: Path | None) -> tuple[tuple[str, str], ...]:
     """Everything beside the input and the options that the output depends on."""
-    from importlib.metadata import version
-
-    from ..rolesets.installed import frame_folder
 
     folder = model or BUNDLED
     if not folder.is_dir():

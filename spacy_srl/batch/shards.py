@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from ..errors import InputError, SrlError
 from ..util.files import remove_leftovers
 from .inputs import MANIFEST, Inputs
@@ -25,7 +27,6 @@ _LOCK = ".spacy-srl-run.lock"
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep other runs out of a folder for shards, which is made if need be."""
-    from filelock import FileLock, Timeout
 
     is_new = not path.exists()
     if not is_new and not (path / MANIFEST).exists() and any(path.glob("[!.]*")):

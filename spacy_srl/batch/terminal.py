@@ -6,6 +6,8 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from ..labels import base_label
+
 if TYPE_CHECKING:
     from ..export import DocExport
 
@@ -32,7 +34,6 @@ def terminal_view(export: DocExport, heading: bool, colour: bool, brief: bool) -
 
     A `brief` view leaves out the sentences that have no frame to show.
     """
-    from ..labels import base_label
 
     def paint(text: str, code: str) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if colour else text

@@ -8,9 +8,13 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from multiprocessing import get_context, parent_process
 from typing import Any
+from uuid import uuid4
 
 from ..errors import SrlError
 from ..util.cpus import allowed_cpus
@@ -46,8 +50,6 @@ def in_order(futures: Iterable[Any], room: Callable[[], int]) -> Iterator[Any]:
 
 
 def _in_processes(job: Job, parcels: Iterable[Parcel], processes: int) -> Iterator[Result]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(processes, get_context("spawn"), _follow_parent)
     try:
@@ -62,7 +64,6 @@ def _in_processes(job: Job, parcels: Iterable[Parcel], processes: int) -> Iterat
 
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end when it is killed instead of waiting for ever."""
-    from multiprocessing import parent_process
 
     def wait() -> None:
         if parent := parent_process():
@@ -81,8 +82,6 @@ def _on_dask(job: Job, parcels: Iterable[Parcel], scheduler: str) -> Iterator[Re
         raise SrlError(
             "--scheduler needs Dask: in the checkout, run pip install '.[dask]'"
         ) from None
-    from concurrent.futures import CancelledError
-    from uuid import uuid4
 
     # Dask's client would log a lost scheduler with pages of tracebacks.
     for name in ("distributed", "distributed.client"):

@@ -6,6 +6,7 @@ import csv
 import io
 import json
 import re
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -227,7 +228,6 @@ def _frame_blocks(found: Found) -> Iterator[tuple[float, str]]:
 
 
 def _by_certainty(parts: Iterable[list[tuple[float, str]]]) -> Iterator[bytes]:
-    import sqlite3
 
     # A database with no name is a temporary file, so the sorting needs little memory.
     with closing(sqlite3.connect("")) as database:
