@@ -116,8 +116,8 @@ def _works(labeler: RecordLabeler, record: InputRecord, job: Job, faults: list[s
 def _labeler(
     model: Path | None, wanted: tuple[tuple[str, str], ...], line_breaks: str | None
 ) -> RecordLabeler:
-    for name, version in set(wanted) - set(versions(model) if wanted else ()):
-        raise SrlError(f"a worker has another {name} than this machine, which has {version}")
+    for name, ours in set(wanted) - set(versions(model) if wanted else ()):
+        raise SrlError(f"a worker has another {name} than this machine, which has {ours}")
     return RecordLabeler(model, line_breaks)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from .preparation import prepared
 from .srl_model import SrlModel
 
 _STEP = 1000
-HEAD_SHARES = (0.5, 0.8)
+HEAD_SHARES = (0.0, 0.5, 0.8)
 # The slope and shift of a sigmoid that leaves scores as they are.
 _UNCHANGED = np.array([1.0, 0.0])
 # The propositions of each sentence.
@@ -81,21 +80,22 @@ def calibrate(model: SrlModel, dev: Iterable[Sentence]) -> None:
     tables, dev = model.labeler.tables, list(dev)
     tables.pop("sigmoid", None)
     trials = []
-    for head in _head_settings(model):
-        tables["head"] = head
+    for share in HEAD_SHARES if model.labeler.uses_proposals else [0.0]:
+        share_with_head(model, share)
         gold, found = predictions(model, dev, verbs=model.recipe.predicates == "verbs")
-        trials.append((score_propositions(gold, found).overall.f, head, found))
-    _, tables["head"], found = max(trials, key=itemgetter(0))
+        trials.append((score_propositions(gold, found).overall.f, share, found))
+    _, share, found = max(trials, key=itemgetter(0))
+    share_with_head(model, share)
     scores, hits = _scores_and_hits(gold, found)
     tables["sigmoid"] = fit_sigmoid(log_odds(scores), hits, _UNCHANGED).round(4).tolist()
 
 
-def _head_settings(model: SrlModel) -> list[dict[str, Any] | None]:
-    """No say for the role head, and each of `HEAD_SHARES` if it knows all of the model's labels."""
-    if not (model.labeler.uses_proposals and set(model.labels) <= set(model.parser.roles)):
-        return [None]
-    columns = list(map(model.parser.roles.index, model.labels))
-    return [None, *({"share": share, "columns": columns} for share in HEAD_SHARES)]
+def share_with_head(model: SrlModel, share: float) -> None:
+    """Give the role head this much say beside the SVMs, if it knows all of the model's labels."""
+    model.labeler.tables.pop("head", None)
+    if share and model.labeler.uses_proposals and set(model.labels) <= set(model.parser.roles):
+        columns = list(map(model.parser.roles.index, model.labels))
+        model.labeler.tables["head"] = {"share": share, "columns": columns}
 
 
 def _scores_and_hits(gold: BySentence, found: BySentence) -> tuple[np.ndarray, np.ndarray]:

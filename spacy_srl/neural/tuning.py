@@ -25,7 +25,7 @@ STEPS = 75
 FEWEST_EPOCHS, MOST_EPOCHS = 2, 10
 FEWEST_BATCH_WORDS = 100
 # Batches of general English, for each batch of the user's.
-REHEARSAL = 0.6
+REHEARSAL = 1.0
 _PARSING = ("ids", "last", "lengths", "tags", "phrases", "phrase_weights", "is_taught")
 
 

@@ -11,7 +11,7 @@ from spacy.language import Language
 from ..corpus import read_corpus
 from ..errors import SrlError
 from ..model import general_english
-from ..model.evaluation import calibrate, predictions
+from ..model.evaluation import HEAD_SHARES, calibrate, predictions, share_with_head
 from ..model.preparation import prepared
 from ..model.serialize import load_model
 from ..model.srl_model import SrlModel
@@ -92,6 +92,9 @@ def fit_model(
     model = train_model(sentences, recipe, exported)
     if held_out:
         calibrate(model, held_out)
+    elif checkpoint:
+        # A tuned head has learned the labels too, and from more text than the SVMs.
+        share_with_head(model, max(HEAD_SHARES))
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
     return model
