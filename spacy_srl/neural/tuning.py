@@ -8,9 +8,11 @@ from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 
+from ..errors import SrlError
 from ..model.evaluation import BySentence
 from ..records import Sentence
 from ..syntax.parser import ExportedParser
+from ..syntax.spans import MAX_WORDS
 from . import loop
 from .batches import Batch, gold_batches, short_enough, without_roles
 from .from_onnx import restore_network
@@ -58,6 +60,8 @@ def tune_parser(
         replace(sentence, propositions=[*sentence.propositions, *map(without_roles, frames)])
         for sentence, frames in zip(sentences, other_frames or repeat([]), strict=False)
     )
+    if not sentences:
+        raise SrlError(f"tuning needs sentences of at most {MAX_WORDS} words, and all are longer")
     words = sum(len(sentence.words) for sentence in sentences)
     epochs = min(max(round(STEPS * BATCH_WORDS / words), FEWEST_EPOCHS), MOST_EPOCHS)
     size = min(max(epochs * words // STEPS, FEWEST_BATCH_WORDS), BATCH_WORDS)

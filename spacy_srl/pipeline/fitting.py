@@ -69,6 +69,7 @@ def fit_model(
     print(_KEEPING if keeps else _NOT_KEEPING, file=sys.stderr)
 
     sentences = prepared(sentences, trees=True, verbs=False)
+    others = None
     if keeps or checkpoint:
         general = general_english.least_like(sentences, general_english.general_sentences())
         _, found = predictions(load_model(BUNDLED), sentences, end_to_end=True)
@@ -84,7 +85,7 @@ def fit_model(
             other_frames=others,
             checkpoint=checkpoint,
         )
-    if keeps and others is not None:
+    if others is not None:
         for sentence, frames in zip(sentences, others, strict=True):
             sentence.propositions = sorted([*sentence.propositions, *frames])
         sentences = _among_general(sentences, general)
