@@ -13,7 +13,7 @@ from statistics import median
 from .measuring import BASE_INSTALL, show
 from .workload import WARM_UP, Workload
 
-ROUNDS = 5
+ROUNDS = 3
 # It uses only what every release documents, and prints seconds by name.
 _PROBE = f"""
 {BASE_INSTALL}
