@@ -67,6 +67,7 @@ def _installed(commit: str, scratch: Path) -> Path:
 
 def _probe(folder: Path, cache: Path, texts: Path, runs: tuple[str, ...]) -> dict[str, float]:
     # The working folder comes first on the path, for the package and for its entry points.
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+    # pip compiles the commit's bytecode, so the checkout must be allowed to keep its own.
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache), "PYTHONDONTWRITEBYTECODE": ""}
     command = [sys.executable, "-c", _PROBE, str(texts), *runs]
     return json.loads(subprocess.check_output(command, cwd=folder, env=environment))

@@ -8,6 +8,7 @@ from typing import Any
 
 from numba import njit
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 
 class _DispensableCache(FunctionCache):
@@ -15,7 +16,10 @@ class _DispensableCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            # numba would first import its whole compiler, which is a third of our start-up.
+            # Compiled code needs only the runtime.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         except Exception:
             # Damaged files raise almost anything. An empty index lets the next save mend them.
             with suppress(OSError):

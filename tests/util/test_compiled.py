@@ -1,5 +1,6 @@
 import errno
 import importlib
+import subprocess
 import sys
 
 import numba
@@ -36,3 +37,12 @@ def test_a_full_disk_is_no_failure(new_kernel, monkeypatch):
 
     monkeypatch.setattr(IndexDataCacheFile, "_open_for_write", refuse)
     assert new_kernel()(2) == 4
+
+
+def test_a_warm_start_labels_without_the_compiler(nlp):
+    nlp("The baker sold a loaf.")
+    program = (
+        "import spacy, sys; nlp = spacy.blank('en'); nlp.add_pipe('srl_svm');"
+        "print(nlp('The baker sold a loaf.')._.srl[0].roleset, 'numba.np.linalg' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "sell.01 False\n"
