@@ -25,6 +25,7 @@ from ..records import Proposition, Sentence
 from ..text.settings import DEFAULT_SETTINGS, TextSettings
 from ..util.bundled import BUNDLED
 from ..util.checkpoints import checkpoint_for
+from ..util.collector import collector_paused
 from ..util.cpus import allowed_cpus
 from .labeling import label_docs
 from .scorer import SCORER, score_examples
@@ -125,16 +126,14 @@ class SemanticRoleLabeler(Pipe):
 
     def __call__(self, doc: Doc, predicates: Iterable[int] | None = None) -> Doc:
         """Label `doc`: every predicate that the model finds, or those at these token positions."""
-        self.set_annotations(
-            [doc], self.predict([doc], None if predicates is None else [predicates])
-        )
+        self._annotate([doc], None if predicates is None else [predicates])
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         """Label Docs in batches. A batch that fails goes to the error handler, and is left out."""
         for docs in _batches(stream, batch_size):
             try:
-                self.set_annotations(docs, self.predict(docs))
+                self._annotate(docs)
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:
@@ -169,6 +168,12 @@ class SemanticRoleLabeler(Pipe):
         """Replace each Doc's frames with what `predict` found."""
         for doc, propositions in zip(docs, found, strict=True):
             store_propositions(doc, propositions)
+
+    def _annotate(
+        self, docs: Sequence[Doc], predicates: Sequence[Iterable[int]] | None = None
+    ) -> None:
+        with collector_paused():
+            self.set_annotations(docs, self.predict(docs, predicates))
 
     def _threads(self) -> int:
         # With n_process, the processes have the CPUs already.

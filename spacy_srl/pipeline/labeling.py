@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..doc.words import DocText
 from ..records import Proposition, Sentence
+from ..rolesets.lexicon import VERB
 
 if TYPE_CHECKING:
     from ..model.srl_model import SrlModel
@@ -38,4 +39,4 @@ def label_docs(
 
 
 def _is_verb(model: SrlModel, word: str) -> bool:
-    return any(sense.kind == "v" for sense in model.lexicon.senses_of(word))
+    return any(sense.kind == VERB for sense in model.lexicon.senses_of(word))
