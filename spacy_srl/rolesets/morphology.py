@@ -35,6 +35,13 @@ good better best; bad worse worst; life lives; analysis analyses; diagnosis diag
 _PREFIXED = re.compile(r"(re|un|mis|out|over|under|with|fore|for|be|up|par|inter)(.{3,})")
 # One syllable that ends in a single vowel and consonant doubles it: "hoped" is not from "hop".
 _WOULD_DOUBLE = re.compile(r"[^aeiouy]*[aeiou][^aeiouwxy]")
+_RESPELLINGS = [
+    (re.compile(r"(?<=...[iy])s(?=(e|es|ed|ing|ations?)$)"), "z"),
+    (re.compile(r"([aeiou][^aeiou]+)our(?=(s|ed|ing|able)?$)"), r"\1or"),
+    (re.compile(r"(?<=..t)re(?=s?$)|(?<=..t)r(?=(ed|ing)$)"), "er"),
+    (re.compile(r"(?<=..[cft]en)c(?=(e|es|ed|ing)$)"), "s"),
+    (re.compile(r"in'$"), "ing"),
+]
 
 
 def _read_irregular() -> dict[str, list[str]]:
@@ -50,9 +57,15 @@ _IRREGULAR = _read_irregular()
 
 
 def respell(word: str) -> str:
-    """The spelling that PropBank prefers: -ize, -ing, and no hyphen after a prefix."""
-    word = re.sub(r"(?<=...[iy])s(?=(e|es|ed|ing|ations?)$)", "z", word.replace("-", ""))
-    return re.sub(r"in'$", "ing", word)
+    """The spelling that PropBank prefers: American, and no hyphen after a prefix.
+
+    >>> [respell(word) for word in ("re-organised", "honouring", "centred", "offences")]
+    ['reorganized', 'honoring', 'centered', 'offenses']
+    """
+    word = word.replace("-", "")
+    for pattern, replacement in _RESPELLINGS:
+        word = pattern.sub(replacement, word)
+    return word
 
 
 def irregular_lemmas(word: str) -> list[str]:
