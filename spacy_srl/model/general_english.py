@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import log
 from statistics import fmean, median
 
@@ -28,11 +28,12 @@ def general_sentences() -> list[Sentence]:
     return sentences
 
 
-def least_like(own: Sequence[Sentence], general: Sequence[Sentence]) -> list[Sentence]:
-    """The half of `general` whose words are least typical of `own`, in the same order.
+def least_like(own: Sequence[Sentence]) -> list[Sentence]:
+    """The half of the general sentences whose words are least typical of `own`.
 
     Where a user's conventions differ from ours, text like theirs would teach against them.
     """
+    general = general_sentences()
     theirs, ours = (
         Counter(word.lower() for sentence in side for word in sentence.words)
         for side in (own, general)
@@ -48,14 +49,16 @@ def least_like(own: Sequence[Sentence], general: Sequence[Sentence]) -> list[Sen
     return [sentence for sentence, score in zip(general, scores, strict=True) if score <= middle]
 
 
-def with_predicates(sentences: Iterable[Sentence], predicates: int) -> list[Sentence]:
-    """The first sentences that hold that many predicates."""
+def first_with(
+    sentences: Iterable[Sentence], total: float, count: Callable[[Sentence], int]
+) -> list[Sentence]:
+    """The first sentences whose counts add up to `total`."""
     chosen = []
     for sentence in sentences:
-        if predicates <= 0:
+        if total <= 0:
             break
         chosen.append(sentence)
-        predicates -= len(sentence.propositions)
+        total -= count(sentence)
     return chosen
 
 

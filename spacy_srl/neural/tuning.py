@@ -10,13 +10,13 @@ from pathlib import Path
 
 from ..errors import SrlError
 from ..model.evaluation import BySentence
+from ..model.general_english import first_with
 from ..records import Sentence
 from ..syntax.parser import ExportedParser
 from ..syntax.spans import MAX_WORDS
 from . import loop
-from .batches import Batch, gold_batches, short_enough, without_roles
+from .batches import gold_batches, short_enough, without_roles
 from .from_onnx import restore_network
-from .network import Network
 from .teaching import taught_batches
 from .to_onnx import exported_files
 
@@ -66,7 +66,8 @@ def tune_parser(
     epochs = min(max(round(STEPS * BATCH_WORDS / words), FEWEST_EPOCHS), MOST_EPOCHS)
     size = min(max(epochs * words // STEPS, FEWEST_BATCH_WORDS), BATCH_WORDS)
 
-    rehearsed = _rehearsal(network, general, REHEARSAL * epochs * words, size, rng)
+    chosen = first_with(general, REHEARSAL * epochs * words, lambda each: len(each.words))
+    rehearsed = taught_batches(network, network.subwords, [each.words for each in chosen], size)
     if not keeps_roles:
         rehearsed = [{name: batch[name] for name in _PARSING} for batch in rehearsed]
     network.set_roles(roles)
@@ -77,15 +78,3 @@ def tune_parser(
     network.drop_nothing()
     loop.train(network, batches, RATES, checkpoint)
     return parser._replace(files=exported_files(network))
-
-
-def _rehearsal(
-    network: Network, general: Sequence[Sentence], words: float, size: int, rng: random.Random
-) -> list[Batch]:
-    chosen = []
-    for sentence in rng.sample(general, len(general)):
-        chosen.append(sentence.words)
-        words -= len(sentence.words)
-        if words <= 0:
-            break
-    return taught_batches(network, network.subwords, chosen, size)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from spacy.language import Language
@@ -69,9 +70,10 @@ def fit_model(
     print(_KEEPING if keeps else _NOT_KEEPING, file=sys.stderr)
 
     sentences = prepared(sentences, trees=True, verbs=False)
+    # Reading them takes seconds, and a large corpus needs none unless it tunes.
+    general = cache(partial(general_english.least_like, sentences))
     others = None
     if keeps or checkpoint:
-        general = general_english.least_like(sentences, general_english.general_sentences())
         _, found = predictions(load_model(BUNDLED), sentences, end_to_end=True)
         others = general_english.unlabeled_frames(sentences, found) if keeps else None
     if checkpoint:
@@ -80,7 +82,7 @@ def fit_model(
         exported = tune_parser(
             exported._replace(lexicon=exported.lexicon.extended(sentences)),
             sentences,
-            general=general,
+            general=general(),
             twins=general_english.propbank_twins(sentences, found),
             other_frames=others,
             checkpoint=checkpoint,
@@ -101,11 +103,18 @@ def fit_model(
     return model
 
 
-def _among_general(own: list[Sentence], general: list[Sentence]) -> list[Sentence]:
+def _among_general(own: list[Sentence], general: Callable[[], list[Sentence]]) -> list[Sentence]:
     """A small corpus with general sentences, from which the SVMs learn every other role."""
-    predicates = sum(len(sentence.propositions) for sentence in own)
+    predicates = sum(map(_predicate_count, own))
+    if predicates >= ENOUGH_PREDICATES:
+        return own
     repeats = min(max(HEARD_PREDICATES // predicates, 1), MOST_REPEATS)
-    return own * repeats + general_english.with_predicates(general, ENOUGH_PREDICATES - predicates)
+    added = general_english.first_with(general(), ENOUGH_PREDICATES - predicates, _predicate_count)
+    return own * repeats + added
+
+
+def _predicate_count(sentence: Sentence) -> int:
+    return len(sentence.propositions)
 
 
 def _check_extra() -> None:
