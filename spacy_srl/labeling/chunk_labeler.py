@@ -57,7 +57,7 @@ class ChunkLabeler:
             end,
             chances[begins, chosen[begins]],
             cover(batch.forest, start, end)[0],
-            self.tables.get("sigmoid"),
+            self.tables,
         )
 
 

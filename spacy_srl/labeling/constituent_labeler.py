@@ -135,7 +135,7 @@ class ConstituentLabeler:
             batch.end[rows],
             chances[rows, chosen[rows]],
             batch.node[rows],
-            self.tables.get("sigmoid"),
+            self.tables,
         )
 
 

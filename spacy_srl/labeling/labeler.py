@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -44,6 +44,15 @@ def machine_for(recipe: Recipe) -> Machine:
     return build_machine(cost=recipe.cost, bits=recipe.bits, smallest_weight=recipe.smallest_weight)
 
 
+def calibrated(scores: np.ndarray, tables: Mapping[str, Any]) -> np.ndarray:
+    """Scores corrected by the sigmoid and then the curve, where a dev set gave any."""
+    if sigmoid := tables.get("sigmoid"):
+        scores = sigmoid_of(sigmoid[0] * log_odds(scores) + sigmoid[1])
+    if curve := tables.get("curve"):
+        scores = np.interp(scores, *curve)
+    return scores
+
+
 def collect_roles(
     predicates: Predicates,
     owner: np.ndarray,
@@ -52,15 +61,14 @@ def collect_roles(
     end: np.ndarray,
     scores: np.ndarray,
     node: np.ndarray,
-    sigmoid: Sequence[float] | None,
+    tables: Mapping[str, Any],
 ) -> list[list[Role]]:
     """Deal arguments out to their predicates, with heads from the `node` that stands for each.
 
     Args:
-        sigmoid: The slope and shift that correct the scores' log-odds, if a dev set gave any.
+        tables: The labeler's, for `calibrated`.
     """
-    if sigmoid:
-        scores = sigmoid_of(sigmoid[0] * log_odds(scores) + sigmoid[1])
+    scores = calibrated(scores, tables)
     forest = predicates.forest
     first = forest.offsets[forest.sentence_of[start]]
     head = forest.head[node]

@@ -8,6 +8,7 @@ from operator import itemgetter
 
 import numpy as np
 
+from ..labeling.labeler import calibrated
 from ..records import Proposition, Sentence
 from ..scoring import Scores, score_propositions
 from ..svm.odds import log_odds
@@ -68,17 +69,21 @@ def calibration_error(gold: BySentence, found: BySentence, bins: int = 10) -> fl
     return float(np.abs(gaps).sum() / max(len(scores), 1))
 
 
-def calibrate(model: SrlModel, dev: Iterable[Sentence]) -> None:
+def calibrate(model: SrlModel, dev: Iterable[Sentence], *, doubt: float = 0.0) -> None:
     """Correct the model's scores on sentences that neither it nor its parser has learned from.
 
     Platt scaling holds out part of the training set, but a parser is surer there than elsewhere.
     For the same reason the SVMs may be wrong to overrule the role head, so `dev` also chooses how
     much say the head has.
+
+    Args:
+        doubt: Lowers every score by this share, for a model that will read other text than `dev`.
     """
-    from ..svm.calibration import fit_sigmoid
+    from ..svm.calibration import fit_curve, fit_sigmoid
 
     tables, dev = model.labeler.tables, list(dev)
     tables.pop("sigmoid", None)
+    tables.pop("curve", None)
     trials = []
     for share in HEAD_SHARES if model.labeler.uses_proposals else [0.0]:
         share_with_head(model, share)
@@ -88,6 +93,8 @@ def calibrate(model: SrlModel, dev: Iterable[Sentence]) -> None:
     share_with_head(model, share)
     scores, hits = _scores_and_hits(gold, found)
     tables["sigmoid"] = fit_sigmoid(log_odds(scores), hits, _UNCHANGED).round(4).tolist()
+    given, shares = fit_curve(calibrated(scores, tables), hits)
+    tables["curve"] = np.round([given, (1 - doubt) * shares], 4).tolist()
 
 
 def share_with_head(model: SrlModel, share: float) -> None:

@@ -1,4 +1,4 @@
-"""Platt scaling (Platt 2000): a sigmoid from decision values to probabilities."""
+"""Platt scaling (Platt 2000), from decision values to probabilities, and a curve to refine it."""
 
 from __future__ import annotations
 
@@ -10,6 +10,9 @@ from scipy.special import expit
 
 # With nothing to go on, an example on the margin is right 19 times in 20.
 _FIRST_GUESS = np.array([3.0, 0.0])
+_CURVE_BINS = 12
+# Each bin is drawn towards its own probabilities, as if by this many more examples.
+_CURVE_PRIOR = 100
 
 
 def fit_sigmoids(scores: np.ndarray, targets: np.ndarray) -> Any:
@@ -30,3 +33,14 @@ def fit_sigmoid(scores: np.ndarray, targets: np.ndarray, prior: np.ndarray) -> n
         return value, np.array([(errors * scores).sum(), errors.sum()]) + 2 * drift
 
     return minimize(cost, prior, jac=True, method="L-BFGS-B").x
+
+
+def fit_curve(probabilities: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The corners (2, corners) of a line that never falls, from probabilities to shares of hits."""
+    corners = [(0.0, 0.0)]
+    for part in np.array_split(probabilities.argsort(), _CURVE_BINS):
+        if len(part):
+            mean = probabilities[part].mean()
+            share = (targets[part].sum() + _CURVE_PRIOR * mean) / (len(part) + _CURVE_PRIOR)
+            corners.append((mean, share))
+    return np.maximum.accumulate(np.array([*corners, (1.0, 1.0)]).T, axis=1)

@@ -146,6 +146,17 @@ def test_the_dev_set_chooses_the_role_head_s_say():
     assert evaluate(model, sample("test")).overall.f > alone + 10
 
 
+def test_doubt_lowers_every_calibrated_score():
+    model = train_model(sample(), Recipe(bits=12), PARSER)
+
+    def scores(doubt):
+        calibrate(model, sample("dev"), doubt=doubt)
+        _, found = predictions(model, sample("test"))
+        return [role.score for frames in found for frame in frames for role in frame.roles]
+
+    assert scores(0.5) == pytest.approx([score / 2 for score in scores(0)], abs=1e-3)
+
+
 def test_a_corpus_without_arguments_is_refused():
     with pytest.raises(SrlError, match="has a labeled argument"):
         train_model([replace(s, propositions=[]) for s in sample()], Recipe(), PARSER)
