@@ -52,6 +52,18 @@ assets:
     url: "https://codeload.github.com/dair-iitd/CaRB/tar.gz/024e0e91951eea1e6d7825a13ec303cae909e67b"
     description: "The Open IE benchmark, to evaluate on (MIT)"
     extra: true
+  - dest: "assets/OneStopEnglishCorpus.tar.gz"
+    url: "https://codeload.github.com/nishkalavallabhi/OneStopEnglishCorpus/tar.gz/37f8db3945cd2f3cc0caafe45674147b224349be"
+    description: "News, for the frames in assets/model_labelled (CC BY-SA 4.0)"
+    extra: true
+  - dest: "assets/QANom.tar.gz"
+    url: "https://codeload.github.com/kleinay/QANom/tar.gz/2bce70e8a39b40157ba97f38e1a8ae7619b30162"
+    description: "Sentences of Wikinews and Wikipedia, likewise (MIT; their text CC BY and CC BY-SA)"
+    extra: true
+  - dest: "assets/site-policy.tar.gz"
+    url: "https://codeload.github.com/github/site-policy/tar.gz/12992597c5d9d8cfc006693c54b9609d9993bc99"
+    description: "Legal text, likewise (CC0)"
+    extra: true
 
 workflows:
   train: [convert, fit]
@@ -73,6 +85,7 @@ workflows:
     - distil
     - export-student
     - refine
+    - prune
     - bundle
     - train-splitter
 
@@ -205,10 +218,17 @@ commands:
   - name: refine
     help: "Train the small parser on the corpus and the model-labelled sentences, with letter case"
     script:
-      - "python -m spacy_srl.neural refine training/student-onnx corpus/train.spacy corpus/dev.spacy training/refined ${vars.evaluation_sets} --held-out=${vars.held_out}"
-      - "python -m spacy_srl.neural export training/refined training/refined-onnx"
-    deps: ["training/student-onnx", "corpus/train.spacy", "corpus/evaluation", "spacy_srl/bundled/general_english"]
-    outputs: ["training/refined", "training/refined-onnx"]
+      - "python -m spacy_srl.neural refine training/student-onnx corpus/train.spacy corpus/dev.spacy training/refined --assets assets ${vars.evaluation_sets} --held-out=${vars.held_out}"
+    deps: ["training/student-onnx", "corpus/train.spacy", "corpus/evaluation", "spacy_srl/bundled/general_english", "assets/model_labelled"]
+    outputs: ["training/refined"]
+
+  - name: prune
+    help: "Cut the refined parser's least useful heads and units, teach it its old answers, and export it"
+    script:
+      - "python -m spacy_srl.neural prune training/refined corpus/train.spacy corpus/dev.spacy training/pruned --assets assets ${vars.evaluation_sets} --held-out=${vars.held_out}"
+      - "python -m spacy_srl.neural export training/pruned training/pruned-onnx"
+    deps: ["training/refined", "corpus/train.spacy", "corpus/evaluation"]
+    outputs: ["training/pruned", "training/pruned-onnx"]
 
   - name: train-splitter
     help: "Train the sentence splitter, and put it in the package"
@@ -220,6 +240,6 @@ commands:
   - name: bundle
     help: "Fit the SVMs on the small parser, and put the model in the package"
     script:
-      - "python -m spacy_srl.neural bundle training/refined-onnx corpus/train.spacy corpus/dev.spacy"
-    deps: ["training/refined-onnx", "corpus/train.spacy", "corpus/dev.spacy"]
+      - "python -m spacy_srl.neural bundle training/pruned-onnx corpus/train.spacy corpus/dev.spacy"
+    deps: ["training/pruned-onnx", "corpus/train.spacy", "corpus/dev.spacy"]
     outputs: ["spacy_srl/bundled/model.json"]

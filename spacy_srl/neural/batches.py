@@ -19,7 +19,7 @@ from .network import Network, collapse_unary
 # ids, last, lengths: the input, as `subwords.pack` gives it.
 # sentences, positions, rolesets: the predicates, and the candidate rolesets of each.
 # senses, and roles with role_weights: their targets; a row of roles is (predicate, span, label).
-# tags, predicates, and phrases with phrase_weights: more targets, each of which may be missing.
+# tags, predicates, vectors, and phrases with phrase_weights: more targets, which may be missing.
 # is_example, is_taught: present for the frame files' examples, and for a teacher's labels.
 Batch = dict[str, Tensor]
 # The target of a word whose tag is not known.
@@ -27,17 +27,22 @@ NO_TAG = -100
 _NOT_LABELED = "<not labeled>"
 # The chart makes a word cost twice as much in a sentence of this length.
 _DOUBLE_COST_LENGTH = 150
+# Lengths within this ratio may change places, so that the groups differ from pass to pass.
+_JITTER = 1.06
 
 
-def group_by_length(lengths: Sequence[int], words: int, rng: random.Random) -> list[list[int]]:
+def group_by_length(
+    subwords: Subwords, sentences: Sequence[list[str]], words: int, rng: random.Random
+) -> list[list[int]]:
     """Shuffled groups of sentence numbers, each of similar lengths and at most about `words`."""
-    order = sorted(range(len(lengths)), key=lambda i: lengths[i] * rng.uniform(0.9, 1.1))
+    # Sentences need the least padding where their sub-words are equally many.
+    lengths = [sum(map(len, subwords.encode(sentence))) for sentence in sentences]
+    order = sorted(range(len(lengths)), key=lambda i: lengths[i] * rng.uniform(1, _JITTER))
     groups: list[list[int]] = [[]]
     longest = 0
     for number in order:
         longest = max(longest, lengths[number])
-        # A sentence has a start and a stop mark too.
-        cost = (longest + 2) * (1 + longest / _DOUBLE_COST_LENGTH)
+        cost = longest * (1 + longest / _DOUBLE_COST_LENGTH)
         if groups[-1] and (len(groups[-1]) + 1) * cost > words:
             groups.append([])
             longest = lengths[number]
@@ -81,7 +86,8 @@ def gold_batches(
     """One pass over fully labeled sentences: those with trees, then the rest."""
     for has_tree in (True, False):
         alike = [sentence for sentence in sentences if bool(sentence.tree) == has_tree]
-        for group in group_by_length([len(sentence.words) for sentence in alike], words, rng):
+        plain = [plain_words(sentence.words) for sentence in alike]
+        for group in group_by_length(network.subwords, plain, words, rng):
             yield _gold_batch(network, [alike[number] for number in group])
 
 

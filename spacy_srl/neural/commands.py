@@ -19,8 +19,6 @@ from ..corpus.frame_files import read_frame_files
 from ..corpus.jsonl import write_jsonl
 from ..errors import InputError
 from ..model.evaluation import calibrate
-from ..model.general_english import general_sentences
-from ..model.preparation import prepared
 from ..model.serialize import to_files
 from ..model.training import train_model
 from ..recipe import Recipe
@@ -32,12 +30,12 @@ from ..util.bundled import BUNDLED
 from ..util.checkpoints import checkpoint_for
 from ..util.files import check_replaceable, replacing
 from ..util.progress import progress
-from . import loop, open_text, teaching
+from . import loop, open_text, pruning, teaching
 from .batches import Batch, example_batches, gold_batches, short_enough
 from .from_onnx import restore_network
 from .held_out import HeldOut
 from .network import Inventory, Network
-from .refining import Mixture, refining_batches
+from .refining import Lessons
 from .sampling import Sampler
 from .to_onnx import export_parser
 
@@ -56,6 +54,13 @@ _CORPUS_PROMPTS = 3
 _DEV_BATCH_WORDS = 3000
 # In refining, the heads learn this many times as fast as the encoder.
 _HEAD_FACTOR = 4
+_REFINING_WORDS = 800
+# People's text is not the treebank's, and the same scores are right this much less often there.
+_DOUBT = 0.02
+# Enough to tell which units matter.
+_PRUNING_SENTENCES = 3000
+_ASSETS_HELP = "Holds model_labelled/ and the archives of its texts. Without it, they are left out."
+AssetsOption = Annotated[Path | None, typer.Option(help=_ASSETS_HELP)]
 _HELD_OUT_HELP = "A corpus, or a .txt file of sentences, that must not be learned."
 HeldOutOption = Annotated[list[Path], typer.Option(help=_HELD_OUT_HELP)]
 WordsOption = Annotated[int, typer.Option(help="Words in a batch.")]
@@ -217,8 +222,7 @@ def distil(
     ]
     if not taught:
         raise InputError(labels, None, "holds no labels; run `teach` first")
-    batches = [batch for _ in range(epochs) for batch in rng.sample(taught, len(taught))]
-    _train(network, batches, loop.Rates(rate), dev, output)
+    _train(network, _shuffled_passes(taught, epochs, rng), loop.Rates(rate), dev, output)
 
 
 @app.command()
@@ -228,23 +232,56 @@ def refine(
     dev: Path,
     output: Path,
     held_out: HeldOutOption,
-    epochs: Annotated[int, typer.Option(help="Passes over the corpus.")] = 1,
-    labelled_epochs: Annotated[int, typer.Option(help="Over the package's sentences.")] = 2,
-    rate: RateOption = 7e-5,
-    blend: Annotated[float, typer.Option(help="The old weights' share in the result.")] = 0.2,
+    assets: AssetsOption = None,
+    epochs: Annotated[int, typer.Option(help="Passes over the corpus.")] = 2,
+    labelled_epochs: Annotated[int, typer.Option(help="Over the package's sentences.")] = 1,
+    public_epochs: Annotated[int, typer.Option(help="Over the sentences of --assets.")] = 2,
+    rate: RateOption = 1.2e-4,
+    blend: Annotated[float, typer.Option(help="The old weights' share in the result.")] = 0.25,
 ) -> None:
     """Train an exported parser further, with letter case, on a corpus with trees and on the
-    package's model-labelled sentences."""
+    model-labelled sentences."""
     check_replaceable(output, is_folder=True)
-    treebank, labelled = prepared(_with_trees(corpus), trees=True, verbs=False), general_sentences()
+    rng = random.Random(0)
+    lessons = Lessons.around(_with_trees(corpus), assets)
     files, lexicon = read_parser_folder(parser)
-    network = restore_network(files, lexicon.extended([*treebank, *labelled]))
+    network = restore_network(files, lexicon.extended(chain(*lessons)))
     network.read_case()
     network.keep_vocabulary()
-    network.drop_nothing()
-    mixture = Mixture(epochs, labelled_epochs)
-    batches = refining_batches(network, treebank, labelled, HeldOut.from_paths(held_out), mixture)
+    mixed = lessons.mixed((epochs, labelled_epochs, public_epochs), rng)
+    sentences = HeldOut.from_paths(held_out).without(mixed)
+    batches = list(gold_batches(network, sentences, _REFINING_WORDS, rng))
+    rng.shuffle(batches)
     _train(network, batches, loop.Rates(rate, _HEAD_FACTOR * rate), dev, output, blend)
+
+
+@app.command()
+def prune(
+    parser: Path,
+    corpus: Path,
+    dev: Path,
+    output: Path,
+    held_out: HeldOutOption,
+    assets: AssetsOption = None,
+    share: Annotated[float, typer.Option(min=0, max=1, help="Of the encoder's work.")] = 0.3,
+    epochs: int = 3,
+    rate: RateOption = 1.5e-4,
+) -> None:
+    """Cut heads and units out of a trained parser, and teach it to answer as it did before."""
+    check_replaceable(output, is_folder=True)
+    rng = random.Random(0)
+    lessons = Lessons.around(_with_trees(corpus), assets)
+    sentences = HeldOut.from_paths(held_out).without(lessons.mixed((1, 1, 1), rng))
+    teacher, network = Network.load(parser), Network.load(parser)
+    network.keep_vocabulary()
+    network.drop_nothing()
+    probes = rng.sample(sentences, min(len(sentences), _PRUNING_SENTENCES))
+    pruning.prune(network, gold_batches(network, probes, _REFINING_WORDS, rng), share)
+    texts = [sentence.words for sentence in sentences]
+    taught = teaching.taught_batches(
+        teacher, network.subwords, texts, _REFINING_WORDS, vectors=True
+    )
+    _train(network, _shuffled_passes(taught, epochs, rng), loop.Rates(rate, rate), dev, output)
 
 
 @app.command()
@@ -257,7 +294,7 @@ def export(parser: Path, output: Path, int8: bool = True) -> None:
 def bundle(parser: Path, corpus: Path, dev: Path) -> None:
     """Fit the default recipe on an exported parser, and put the model in this package."""
     model = train_model(read_corpus(corpus), Recipe(), read_parser_folder(parser))
-    calibrate(model, read_corpus(dev))
+    calibrate(model, read_corpus(dev), doubt=_DOUBT)
     for name, content in to_files(model).items():
         with replacing(BUNDLED / name) as draft:
             draft.write_bytes(content)
@@ -276,6 +313,10 @@ def _train(
     loop.train(network, batches, rates, checkpoint, checks, blend)
     network.save(output)
     checkpoint.unlink(missing_ok=True)
+
+
+def _shuffled_passes(batches: list[Batch], epochs: int, rng: random.Random) -> list[Batch]:
+    return [batch for _ in range(epochs) for batch in rng.sample(batches, len(batches))]
 
 
 def _with_trees(path: Path) -> list[Sentence]:
