@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import ModelError, SrlError
 from ..rolesets.installed import frame_folder
 from ..util.bundled import BUNDLED
+from ..util.collector import collector_paused
 from .messages import InputRecord, Parcel, Result, StoredDoc
 from .writers import Found, OutputStyle, formatted
 
@@ -84,8 +85,9 @@ class RecordLabeler:
         """The records in the job's format, and their number of tokens."""
         with self.memory_zone():
             docs = self.docs(records)
-            found = list(map(Found, records, docs, self.component.predict(docs)))
-            return formatted(found, job.style), sum(map(len, docs))
+            with collector_paused():
+                found = list(map(Found, records, docs, self.component.predict(docs)))
+                return formatted(found, job.style), sum(map(len, docs))
 
 
 def label_parcel(job: Job, parcel: Parcel) -> Result:

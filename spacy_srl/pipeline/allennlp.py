@@ -16,6 +16,7 @@ from ..corpus.json_fields import JsonDict
 from ..errors import ModelError, SrlError
 from ..frames.events import TRUE_PREDICATE, with_roles_of
 from ..records import Proposition, Role, Sentence
+from ..util.collector import collector_paused
 from .entities import add_entities
 from .labeling import label_docs
 from .loading import labeler_of, load_pipeline
@@ -121,7 +122,8 @@ class Predictor:
     def _label(self, docs: Sequence[Doc]) -> list[list[Proposition]]:
         for doc in docs:
             _check_size(len(doc), MAX_WORDS, "words")
-        found = label_docs(self._model, docs, self._label_verbs, one_sentence=True)
+        with collector_paused():
+            found = label_docs(self._model, docs, self._label_verbs, one_sentence=True)
         return list(map(sorted, found))
 
     def _label_verbs(self, sentences: list[Sentence]) -> list[list[Proposition]]:
