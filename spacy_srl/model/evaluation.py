@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import itemgetter
 
@@ -69,7 +69,13 @@ def calibration_error(gold: BySentence, found: BySentence, bins: int = 10) -> fl
     return float(np.abs(gaps).sum() / max(len(scores), 1))
 
 
-def calibrate(model: SrlModel, dev: Iterable[Sentence], *, doubt: float = 0.0) -> None:
+def calibrate(
+    model: SrlModel,
+    dev: Iterable[Sentence],
+    *,
+    shares: Sequence[float] = HEAD_SHARES,
+    doubt: float = 0.0,
+) -> None:
     """Correct the model's scores on sentences that neither it nor its parser has learned from.
 
     Platt scaling holds out part of the training set, but a parser is surer there than elsewhere.
@@ -77,6 +83,7 @@ def calibrate(model: SrlModel, dev: Iterable[Sentence], *, doubt: float = 0.0) -
     much say the head has.
 
     Args:
+        shares: The head's shares of the say to choose from.
         doubt: Lowers every score by this share, for a model that will read other text than `dev`.
     """
     from ..svm.calibration import fit_curve, fit_sigmoid
@@ -85,7 +92,7 @@ def calibrate(model: SrlModel, dev: Iterable[Sentence], *, doubt: float = 0.0) -
     tables.pop("sigmoid", None)
     tables.pop("curve", None)
     trials = []
-    for share in HEAD_SHARES if model.labeler.uses_proposals else [0.0]:
+    for share in shares if model.labeler.uses_proposals else [0.0]:
         share_with_head(model, share)
         gold, found = predictions(model, dev, verbs=model.recipe.predicates == "verbs")
         trials.append((score_propositions(gold, found).overall.f, share, found))

@@ -18,7 +18,7 @@ from ..corpus import Report, read_corpus
 from ..corpus.frame_files import read_frame_files
 from ..corpus.jsonl import write_jsonl
 from ..errors import InputError
-from ..model.evaluation import calibrate
+from ..model.evaluation import HEAD_SHARES, calibrate
 from ..model.serialize import to_files
 from ..model.training import train_model
 from ..recipe import Recipe
@@ -294,7 +294,8 @@ def export(parser: Path, output: Path, int8: bool = True) -> None:
 def bundle(parser: Path, corpus: Path, dev: Path) -> None:
     """Fit the default recipe on an exported parser, and put the model in this package."""
     model = train_model(read_corpus(corpus), Recipe(), read_parser_folder(parser))
-    calibrate(model, read_corpus(dev), doubt=_DOUBT)
+    # The SVMs know only the treebank, so its development set would overrate them for other text.
+    calibrate(model, read_corpus(dev), shares=[max(HEAD_SHARES)], doubt=_DOUBT)
     for name, content in to_files(model).items():
         with replacing(BUNDLED / name) as draft:
             draft.write_bytes(content)

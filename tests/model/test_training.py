@@ -146,6 +146,12 @@ def test_the_dev_set_chooses_the_role_head_s_say():
     assert evaluate(model, sample("test")).overall.f > alone + 10
 
 
+def test_the_role_head_s_say_is_chosen_among_the_shares_given():
+    model = train_model(sample(), Recipe(bits=12), PARSER)
+    calibrate(model, sample("dev"), shares=[0.3])
+    assert model.labeler.tables["head"]["share"] == 0.3
+
+
 def test_doubt_lowers_every_calibrated_score():
     model = train_model(sample(), Recipe(bits=12), PARSER)
 
