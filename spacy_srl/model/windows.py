@@ -14,7 +14,7 @@ from ..syntax.spans import MAX_WORDS
 STRIDE = 60
 CONTEXT = 20
 # A batch's vectors stay in memory until its last predicate is labeled.
-BATCH_WORDS = 12_000
+BATCH_WORDS = 8_000
 # Less is not worth a thread.
 _FEWEST_WORDS = 100
 
