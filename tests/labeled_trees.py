@@ -44,7 +44,7 @@ def _roles(predicates, words, arguments):
     starts, ends = np.array(starts), np.array(ends)
     nodes = cover(predicates.forest, starts, ends)[0]
     owners, scores = np.zeros(len(found), int), np.full(len(found), 0.9)
-    return tuple(collect_roles(predicates, owners, labels, starts, ends, scores, nodes, None)[0])
+    return tuple(collect_roles(predicates, owners, labels, starts, ends, scores, nodes, {})[0])
 
 
 def clause(subject, rest):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
@@ -43,7 +43,7 @@ def _qanom_sentences(archive: Path) -> Iterator[str]:
 
 
 # How to get the texts from each repository's archive.
-SOURCES = {
+SOURCES: dict[str, Callable[[Path], Iterator[str]]] = {
     "OneStopEnglishCorpus": partial(_texts, "Adv-Txt/*.txt"),
     "QANom": _qanom_sentences,
     "site-policy": partial(_texts, "Policies/*/*.md"),

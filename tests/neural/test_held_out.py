@@ -34,6 +34,6 @@ def test_open_text_is_filtered():
 
 def test_corpora_and_cases_are_read():
     cases = ROOT / "benchmarks" / "cases" / "sentences.txt"
-    assert HeldOut.from_paths([cases]).repeats("He broke the vase with a hammer .".split())
+    assert HeldOut.from_paths([cases]).repeats("The price controls surprised economists .".split())
     baker = "The baker sold the neighbours a warm loaf on Monday".split()
     assert HeldOut.from_paths([SAMPLE / "train.jsonl"]).repeats(baker)

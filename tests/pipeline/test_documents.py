@@ -117,7 +117,9 @@ def test_a_failed_batch_goes_to_the_error_handler(monkeypatch):
     nlp, failures = pipeline(), []
     component = nlp.get_pipe("srl_svm")
     predict = component.predict
-    monkeypatch.setattr(component, "predict", lambda docs: predict(docs) if len(docs[0]) else 1 / 0)
+    monkeypatch.setattr(
+        component, "predict", lambda docs, *rest: predict(docs, *rest) if len(docs[0]) else 1 / 0
+    )
     with pytest.raises(ZeroDivisionError):
         list(nlp.pipe([""]))
     nlp.set_error_handler(lambda name, _, docs, error: failures.append((name, len(docs))))
