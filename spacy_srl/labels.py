@@ -16,6 +16,9 @@ _ANY_LABEL = re.compile(r"\w[\w.:/-]{0,63}")
 _NUMBERED = re.compile(r"ARG[0-9A](?=-)")
 POS_OF_TAG = {"VB": "verb", "MD": "verb", "NN": "noun", "JJ": "adjective", "RB": "adverb"}
 VERB_LABELS = ("V", "C-V")
+# In "made a decision", the noun has the verb as the first, and the verb the noun as the second.
+LIGHT_VERB = "ARGM-LVB"
+TRUE_PREDICATE = "ARGM-PRR"
 # PropBank's own mark for a sense that nobody chose.
 UNKNOWN_SENSE = "XX"
 

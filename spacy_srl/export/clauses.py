@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from enum import Enum
 
 from ..frames import Frame
-from ..frames.events import LIGHT_VERB, TRUE_PREDICATE, light_verb_pairs, with_roles_of
+from ..frames.events import light_verb_pairs, with_roles_of
 from ..frames.guesses import Syntax
 from ..frames.negation import find_negation
 from ..frames.words import NOT, plain
-from ..labels import join_continuations
+from ..labels import LIGHT_VERB, TRUE_PREDICATE, join_continuations
 from ..records import Proposition, Role, Stretch
 
 _IN_RELATION = ("ARGM-MOD", "ARGM-NEG")

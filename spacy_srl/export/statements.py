@@ -8,10 +8,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..frames import Frame
-from ..frames.events import TRUE_PREDICATE
 from ..frames.guesses import Syntax
 from ..frames.words import plain
-from ..labels import runs
+from ..labels import TRUE_PREDICATE, runs
 from ..records import Role, Stretch
 from .assertion import asserted_clauses
 from .clauses import Clause, Form, Participant

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..labels import in_text_order
+from ..labels import LIGHT_VERB, TRUE_PREDICATE, in_text_order
 from ..records import Proposition, Role
-
-LIGHT_VERB = "ARGM-LVB"
-TRUE_PREDICATE = "ARGM-PRR"
 
 
 def light_verb_pairs(propositions: Sequence[Proposition]) -> list[tuple[int, int]]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..candidates.constituents import Candidates
+from ..labels import LIGHT_VERB, TRUE_PREDICATE
 from ..records import CORE
 from ..registry import decoder
 from ..util.compiled import compiled
@@ -43,14 +44,27 @@ def no_overlaps(
 def constrained(
     c: Candidates, chances: np.ndarray, labels: Sequence[str], model: SequenceModel
 ) -> np.ndarray:
-    """No overlaps, no core role twice, and `R-X` and `C-X` only beside an `X`."""
+    """No overlaps, no core role twice, `R-X` and `C-X` only beside an `X`, and no verb both
+    light and full."""
     is_core, base, continues = _label_table(tuple(labels))
     is_likely = chances >= LEAST_PROBABILITY
     _add_split_arguments(is_likely, c, chances, base, continues)
     rows, options = np.nonzero(is_likely[:, 1:])
     chosen = _greedy(c, chances, rows, options + 1, is_core)
     _drop_orphans(chosen, c.owner, base, continues)
+    if LIGHT_VERB in labels and TRUE_PREDICATE in labels:
+        _drop_false_light_verbs(chosen, c, labels.index(LIGHT_VERB), labels.index(TRUE_PREDICATE))
     return chosen
+
+
+def _drop_false_light_verbs(
+    chosen: np.ndarray, c: Candidates, light_verb: int, true_predicate: int
+) -> None:
+    """A noun can't claim a verb that has arguments of its own, and no true predicate."""
+    for row in np.flatnonzero(chosen == light_verb).tolist():
+        verb_labels = chosen[c.predicates.positions[c.owner] == c.start[row]]
+        if verb_labels.any() and true_predicate not in verb_labels:
+            chosen[row] = 0
 
 
 def _add_split_arguments(

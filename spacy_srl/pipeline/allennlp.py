@@ -14,7 +14,8 @@ from spacy.tokens import Doc
 
 from ..corpus.json_fields import JsonDict
 from ..errors import ModelError, SrlError
-from ..frames.events import TRUE_PREDICATE, with_roles_of
+from ..frames.events import with_roles_of
+from ..labels import TRUE_PREDICATE
 from ..records import Proposition, Role, Sentence
 from ..util.collector import collector_paused
 from .entities import add_entities

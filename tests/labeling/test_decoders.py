@@ -151,3 +151,16 @@ def test_the_pieces_of_a_split_argument_are_judged_together(opening, rest, expec
     chances = np.array([[1 - opening, opening, 0], [1 - rest, 0, rest]])
     chosen = constrained(candidates([(0, 2), (5, 8)]), chances, ["", "ARG1", "C-ARG1"], MODEL)
     assert chosen.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("verb_label", "noun_label"), [("ARGM-PRR", "ARGM-LVB"), ("", "ARGM-LVB"), ("ARG1", "")]
+)
+def test_a_verb_is_light_or_full_but_not_both(verb_label, noun_label):
+    labels = ["", "ARG1", "ARGM-LVB", "ARGM-PRR"]
+    # In "made plans", each word is the other's candidate.
+    batch = candidates([(1, 2), (0, 1)], owner=[0, 1])
+    batch.predicates = SimpleNamespace(positions=np.array([0, 1]))
+    chances = np.eye(len(labels))[[labels.index(verb_label), labels.index("ARGM-LVB")]]
+    chosen = constrained(batch, chances, labels, MODEL)
+    assert [labels[label] for label in chosen] == [verb_label, noun_label]
