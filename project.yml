@@ -85,7 +85,6 @@ workflows:
     - distil
     - export-student
     - refine
-    - prune
     - bundle
     - train-splitter
 
@@ -219,16 +218,9 @@ commands:
     help: "Train the small parser on the corpus and the model-labelled sentences, with letter case"
     script:
       - "python -m spacy_srl.neural refine training/student-onnx corpus/train.spacy corpus/dev.spacy training/refined --assets assets ${vars.evaluation_sets} --held-out=${vars.held_out}"
+      - "python -m spacy_srl.neural export training/refined training/refined-onnx"
     deps: ["training/student-onnx", "corpus/train.spacy", "corpus/evaluation", "spacy_srl/bundled/general_english", "assets/model_labelled"]
-    outputs: ["training/refined"]
-
-  - name: prune
-    help: "Cut the refined parser's least useful heads and units, teach it its old answers, and export it"
-    script:
-      - "python -m spacy_srl.neural prune training/refined corpus/train.spacy corpus/dev.spacy training/pruned --assets assets ${vars.evaluation_sets} --held-out=${vars.held_out}"
-      - "python -m spacy_srl.neural export training/pruned training/pruned-onnx"
-    deps: ["training/refined", "corpus/train.spacy", "corpus/evaluation"]
-    outputs: ["training/pruned", "training/pruned-onnx"]
+    outputs: ["training/refined", "training/refined-onnx"]
 
   - name: train-splitter
     help: "Train the sentence splitter, and put it in the package"
@@ -240,6 +232,6 @@ commands:
   - name: bundle
     help: "Fit the SVMs on the small parser, and put the model in the package"
     script:
-      - "python -m spacy_srl.neural bundle training/pruned-onnx corpus/train.spacy corpus/dev.spacy"
-    deps: ["training/pruned-onnx", "corpus/train.spacy", "corpus/dev.spacy"]
+      - "python -m spacy_srl.neural bundle training/refined-onnx corpus/train.spacy corpus/dev.spacy"
+    deps: ["training/refined-onnx", "corpus/train.spacy", "corpus/dev.spacy"]
     outputs: ["spacy_srl/bundled/model.json"]

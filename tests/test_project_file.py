@@ -28,7 +28,7 @@ def test_windows_splits_every_command_the_same(project, monkeypatch):
     assert list(map(commands.split_command, scripts(project))) == expected
 
 
-@pytest.mark.parametrize("name", ["train-teacher", "shard-text", "refine", "prune"])
+@pytest.mark.parametrize("name", ["train-teacher", "shard-text", "refine"])
 def test_every_evaluation_set_is_held_out_by_default(project, name):
     (command,) = (each for each in project["commands"] if each["name"] == name)
     cases = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("benchmarks/cases/*")]

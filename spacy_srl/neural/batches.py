@@ -19,7 +19,7 @@ from .network import Network, collapse_unary
 # ids, last, lengths: the input, as `subwords.pack` gives it.
 # sentences, positions, rolesets: the predicates, and the candidate rolesets of each.
 # senses, and roles with role_weights: their targets; a row of roles is (predicate, span, label).
-# tags, predicates, vectors, and phrases with phrase_weights: more targets, which may be missing.
+# tags, predicates, and phrases with phrase_weights: more targets, each of which may be missing.
 # is_example, is_taught: present for the frame files' examples, and for a teacher's labels.
 Batch = dict[str, Tensor]
 # The target of a word whose tag is not known.

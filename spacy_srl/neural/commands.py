@@ -30,7 +30,7 @@ from ..util.bundled import BUNDLED
 from ..util.checkpoints import checkpoint_for
 from ..util.files import check_replaceable, replacing
 from ..util.progress import progress
-from . import loop, open_text, pruning, teaching
+from . import loop, open_text, teaching
 from .batches import Batch, example_batches, gold_batches, short_enough
 from .from_onnx import restore_network
 from .held_out import HeldOut
@@ -57,8 +57,6 @@ _HEAD_FACTOR = 4
 _REFINING_WORDS = 800
 # People's text is not the treebank's, and the same scores are right this much less often there.
 _DOUBT = 0.02
-# Enough to tell which units matter.
-_PRUNING_SENTENCES = 3000
 _ASSETS_HELP = "Holds model_labelled/ and the archives of its texts. Without it, they are left out."
 AssetsOption = Annotated[Path | None, typer.Option(help=_ASSETS_HELP)]
 _HELD_OUT_HELP = "A corpus, or a .txt file of sentences, that must not be learned."
@@ -222,7 +220,8 @@ def distil(
     ]
     if not taught:
         raise InputError(labels, None, "holds no labels; run `teach` first")
-    _train(network, _shuffled_passes(taught, epochs, rng), loop.Rates(rate), dev, output)
+    batches = [batch for _ in range(epochs) for batch in rng.sample(taught, len(taught))]
+    _train(network, batches, loop.Rates(rate), dev, output)
 
 
 @app.command()
@@ -256,35 +255,6 @@ def refine(
 
 
 @app.command()
-def prune(
-    parser: Path,
-    corpus: Path,
-    dev: Path,
-    output: Path,
-    held_out: HeldOutOption,
-    assets: AssetsOption = None,
-    share: Annotated[float, typer.Option(min=0, max=1, help="Of the encoder's work.")] = 0.3,
-    epochs: int = 3,
-    rate: RateOption = 1.5e-4,
-) -> None:
-    """Cut heads and units out of a trained parser, and teach it to answer as it did before."""
-    check_replaceable(output, is_folder=True)
-    rng = random.Random(0)
-    lessons = Lessons.around(_with_trees(corpus), assets)
-    sentences = HeldOut.from_paths(held_out).without(lessons.mixed((1, 1, 1), rng))
-    teacher, network = Network.load(parser), Network.load(parser)
-    network.keep_vocabulary()
-    network.drop_nothing()
-    probes = rng.sample(sentences, min(len(sentences), _PRUNING_SENTENCES))
-    pruning.prune(network, gold_batches(network, probes, _REFINING_WORDS, rng), share)
-    texts = [sentence.words for sentence in sentences]
-    taught = teaching.taught_batches(
-        teacher, network.subwords, texts, _REFINING_WORDS, vectors=True
-    )
-    _train(network, _shuffled_passes(taught, epochs, rng), loop.Rates(rate, rate), dev, output)
-
-
-@app.command()
 def export(parser: Path, output: Path, int8: bool = True) -> None:
     """Export a trained parser to ONNX, so that `srl_svm` can run it without torch."""
     export_parser(Network.load(parser), output, int8=int8)
@@ -314,10 +284,6 @@ def _train(
     loop.train(network, batches, rates, checkpoint, checks, blend)
     network.save(output)
     checkpoint.unlink(missing_ok=True)
-
-
-def _shuffled_passes(batches: list[Batch], epochs: int, rng: random.Random) -> list[Batch]:
-    return [batch for _ in range(epochs) for batch in rng.sample(batches, len(batches))]
 
 
 def _with_trees(path: Path) -> list[Sentence]:

@@ -15,7 +15,6 @@ from torch import Tensor
 from ..errors import ModelError
 from ..rolesets.lexicon import Lexicon
 from ..syntax.parser import GRAPHS
-from .blocks import narrow
 from .int8 import float_weight
 from .network import Blueprint, Inventory, Network
 
@@ -37,7 +36,6 @@ def restore_network(files: Mapping[str, bytes], lexicon: Lexicon) -> Network:
         blueprint = Blueprint(**description["blueprint"])
         inventory = Inventory.from_dict(description)
         network = Network.from_blueprint(blueprint, Path(scratch), inventory, lexicon)
-    narrow(network.parser.pretrained_model, description.get("widths", ()))
     tensors = {name: value for graph in GRAPHS for name, value in _tensors(files[graph]).items()}
     # The export merges traits into their rolesets, and has no use for the other two.
     unexported = ("head.trait.", "head.example_style", "parser.pretrained_model.pooler.")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +22,6 @@ from ..rolesets.lexicon import Lexicon
 from ..syntax.spans import CHAIN, ENDS, IMPOSSIBLE, STARTS
 from ..syntax.subwords import Subwords, pad
 from ..util.files import replacing
-from .blocks import blocks_of, narrow
 from .role_head import PROPOSALS, RoleHead, case_table
 
 # A rarer unary chain isn't worth an output: it is learned as its top label.
@@ -175,7 +173,6 @@ class Network(nn.Module):
         description = json.loads((folder / "inventory.json").read_bytes())
         inventory = Inventory.from_dict(description)
         parser = ChartParser.from_trained(str(folder))
-        narrow(parser.pretrained_model, description.get("widths", ()))
         network = cls(parser, inventory, Lexicon.load(folder / "lexicon.json"))
         network.head.load_state_dict(torch.load(folder / "role_head.bin", "cpu", weights_only=True))
         network.set_input_ranges(description.get("input_ranges", {}))
@@ -188,11 +185,7 @@ class Network(nn.Module):
             config.benepar = self.parser.config
             config.save_pretrained(draft)
             self.parser.retokenizer.tokenizer.save_pretrained(draft)
-            # A config gives every layer the same widths.
-            unpruned = deepcopy(self.parser)
-            for block in blocks_of(unpruned.pretrained_model):
-                block.fill_up()
-            torch.save(unpruned.state_dict(), draft / "benepar_model.bin")
+            torch.save(self.parser.state_dict(), draft / "benepar_model.bin")
             torch.save(self.head.state_dict(), draft / "role_head.bin")
             (draft / "inventory.json").write_text(json.dumps(self.description()))
             self.lexicon.save(draft / "lexicon.json")
@@ -209,7 +202,6 @@ class Network(nn.Module):
         return self.inventory._asdict() | {
             "rolesets": len(self.lexicon.rolesets),
             "blueprint": blueprint._asdict(),
-            "widths": [block.width for block in blocks_of(self.parser.pretrained_model)],
             "input_ranges": self.input_ranges,
         }
 

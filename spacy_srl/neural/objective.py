@@ -17,8 +17,6 @@ from .network import Arguments, Network, WordScores
 ROLE_WEIGHT = 2.0
 # Beside labeling the proposals, the weight of proposing the right spans.
 PROPOSING_WEIGHT = 0.5
-# Vectors tell a pruned network far more a word than labels do.
-VECTOR_WEIGHT = 5.0
 # A span that is at least this likely to be an argument is always among the proposals in training.
 REQUIRED = 0.3
 # In `progress_scores`, the least probabilities that count as a guess.
@@ -65,13 +63,11 @@ def probabilities(scores: Tensor) -> Tensor:
 
 
 def loss(network: Network, batch: Batch) -> Tensor:
-    """The loss on whichever targets the batch has, summed over it."""
+    """Cross-entropy against the batch's targets, summed over it."""
     run = Pass(network, batch)
     total = _word_loss(run, batch)
     if "phrases" in batch:
         total = total + _phrase_loss(run, batch)
-    if "vectors" in batch:
-        total = total + VECTOR_WEIGHT * _vector_loss(run, batch)
     if len(batch.get("positions", ())):
         total = total + ROLE_WEIGHT * _role_loss(run, batch)
     return total
@@ -85,15 +81,6 @@ def _word_loss(run: Pass, batch: Batch) -> Tensor:
             run.scores.predicates.float(), batch["predicates"], reduction="none"
         )
     return (words * run.real_words).sum()
-
-
-def _vector_loss(run: Pass, batch: Batch) -> Tensor:
-    """Squared distances from the teacher's vectors, as a share of their mean squared length."""
-    wanted = batch["vectors"]
-    # The start and stop marks have vectors too.
-    is_real = F.pad(run.real_words, (2, 0), value=True)
-    distances = (run.vectors.float() - wanted).square().sum(-1)[is_real]
-    return distances.sum() / wanted[is_real].square().sum(-1).mean()
 
 
 def _phrase_loss(run: Pass, batch: Batch) -> Tensor:

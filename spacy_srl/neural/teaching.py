@@ -39,18 +39,9 @@ def label_shards(teacher: Path, encoder: str, shards: list[tuple[Path, Path]], w
 
 
 def taught_batches(
-    teacher: Network,
-    student: Subwords,
-    sentences: Sequence[list[str]],
-    words: int,
-    *,
-    vectors: bool = False,
+    teacher: Network, student: Subwords, sentences: Sequence[list[str]], words: int
 ) -> list[Batch]:
-    """Batches of the sentences as `student` cuts them, with the teacher's probabilities.
-
-    Args:
-        vectors: Add the teacher's word vectors, for a student that was cut from it.
-    """
+    """Batches of the sentences as `student` cuts them, with the teacher's probabilities."""
     device = best_device()
     teacher.to(device).eval()
     batches = []
@@ -59,8 +50,6 @@ def taught_batches(
         chosen = [sentences[number] for number in group]
         with torch.no_grad(), half_precision(device):
             batch = _targets(teacher, chosen, device) | inputs(student, chosen)
-        if not vectors:
-            del batch["vectors"]
         batch["is_taught"] = torch.tensor(1)
         batches.append({name: _narrow(tensor) for name, tensor in batch.items()})
     return batches
@@ -71,7 +60,7 @@ def _targets(teacher: Network, sentences: list[list[str]], device: torch.device)
     predicates = run.scores.predicates.float().sigmoid() * run.real_words
     places = (predicates > LEAST_PREDICATE).nonzero().tolist()
     batch = to_device(predicate_inputs(teacher.lexicon, sentences, places), device)
-    batch |= {"tags": run.scores.tags.argmax(-1), "predicates": predicates, "vectors": run.vectors}
+    batch |= {"tags": run.scores.tags.argmax(-1), "predicates": predicates}
     phrases = probabilities(run.scores.phrases) * run.real_spans[..., None]
     batch["phrases"], batch["phrase_weights"] = _likely(phrases)
     if places:

@@ -22,11 +22,9 @@ import transformers  # noqa: E402
 
 from spacy_srl.neural import commands, loop, refining, sampling  # noqa: E402
 from spacy_srl.neural.batches import gold_batches  # noqa: E402
-from spacy_srl.neural.blocks import blocks_of  # noqa: E402
 from spacy_srl.neural.from_onnx import restore_network  # noqa: E402
 from spacy_srl.neural.network import Network  # noqa: E402
 from spacy_srl.neural.objective import Pass, probabilities, progress_scores  # noqa: E402
-from spacy_srl.neural.pruning import prune  # noqa: E402
 from spacy_srl.neural.to_onnx import exported_files  # noqa: E402
 
 TRAIN = SAMPLE / "train.jsonl"
@@ -170,47 +168,12 @@ def test_an_export_loads_back_and_exports_the_same(folder, name):
     assert min(progress_scores(network, batches).values()) > 85
 
 
-def test_pruning_finds_the_units_that_others_can_stand_in_for(folder):
-    network = Network.load(folder / "parser")
-    attention, feed = blocks_of(network.parser.pretrained_model)
-    batches = list(gold_batches(network, GOLD, 500, random.Random(0)))
-    # Units that never vary have a say, but the bias can take it over.
-    feed.keep(torch.arange(96) % 64)
-    feed.writers[0].weight.data[64:], feed.writers[0].bias.data[64:] = 0, 1
-    before = Pass(network, batches[0]).vectors
-    prune(network, batches, share=0.05)
-    assert (attention.width, feed.width) == (64, 64)
-    torch.testing.assert_close(Pass(network, batches[0]).vectors, before, atol=0.05, rtol=0)
-
-
-def test_a_pruned_parser_is_saved_exported_and_restored(folder, tmp_path):
-    network = Network.load(folder / "parser")
-    prune(network, gold_batches(network, GOLD, 500, random.Random(0)), share=1)
-    assert network.description()["widths"] == [32, 32]
-    network.save(tmp_path / "parser")
-    commands.export(tmp_path / "parser", tmp_path / "float", int8=False)
-    stock = benepar.Parser(str(tmp_path / "parser"))
-    inputs = [benepar.InputSentence(s.words, [True] * len(s.words)) for s in PLAIN]
-    expected = [next(parse_trees([str(tree)])).plain() for tree in stock.parse_sents(inputs)]
-    assert exported(tmp_path / "float").read(PLAIN).forest.trees() == expected
-    parser = read_parser_folder(tmp_path / "float")
-    assert exported_files(restore_network(*parser), int8=False) == parser.files
-
-
-def test_a_parser_is_refined_and_then_pruned(folder, tmp_path, monkeypatch):
+def test_a_parser_is_refined(folder, tmp_path, monkeypatch):
     monkeypatch.setattr(refining, "general_sentences", lambda: GOLD[:5])
     held_out = [SAMPLE / "test.jsonl"]
     commands.refine(folder / "int8", TRAIN, TRAIN, tmp_path / "refined", held_out)
     assert Network.load(tmp_path / "refined").inventory.reads_case
-    for name, epochs, rate in (("cut", 1, 0.0), ("taught", 30, 3e-3)):
-        paths = tmp_path / "refined", TRAIN, TRAIN, tmp_path / name
-        commands.prune(*paths, held_out, share=1, epochs=epochs, rate=rate)
-    refined, cut, taught = (Network.load(tmp_path / name) for name in ("refined", "cut", "taught"))
-    batch = next(gold_batches(refined, GOLD, 500, random.Random(0)))
-    wanted = Pass(refined, batch).vectors
-    before, after = ((Pass(each, batch).vectors - wanted).norm() for each in (cut, taught))
-    assert after < 0.9 * before
-    assert scores_of(tmp_path / "taught")["roles"] > 85
+    assert scores_of(tmp_path / "refined")["roles"] > 85
 
 
 def test_layers_without_a_fixed_range_scale_each_row(folder):
