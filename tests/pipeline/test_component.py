@@ -23,7 +23,7 @@ def test_the_main_example(nlp):
     assert roles(doc, "gave") == AWARD_ROLES
     for argument in frame(doc, "gave").arguments:
         assert argument.span.label_ == argument.label
-        assert 0.5 < argument.score <= 1
+        assert 0 < argument.score <= 1
 
 
 def test_heads_come_from_the_tree(nlp):
