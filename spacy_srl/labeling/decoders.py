@@ -61,8 +61,9 @@ def _drop_false_light_verbs(
     chosen: np.ndarray, c: Candidates, light_verb: int, true_predicate: int
 ) -> None:
     """A noun can't claim a verb that has arguments of its own, and no true predicate."""
+    owner_positions = c.predicates.positions[c.owner]
     for row in np.flatnonzero(chosen == light_verb).tolist():
-        verb_labels = chosen[c.predicates.positions[c.owner] == c.start[row]]
+        verb_labels = chosen[owner_positions == c.start[row]]
         if verb_labels.any() and true_predicate not in verb_labels:
             chosen[row] = 0
 

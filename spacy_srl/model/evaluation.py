@@ -100,8 +100,8 @@ def calibrate(
     share_with_head(model, share)
     scores, hits = _scores_and_hits(gold, found)
     tables["sigmoid"] = fit_sigmoid(log_odds(scores), hits, _UNCHANGED).round(4).tolist()
-    given, shares = fit_curve(calibrated(scores, tables), hits)
-    tables["curve"] = np.round([given, (1 - doubt) * shares], 4).tolist()
+    given, hit_rates = fit_curve(calibrated(scores, tables), hits)
+    tables["curve"] = np.round([given, (1 - doubt) * hit_rates], 4).tolist()
 
 
 def share_with_head(model: SrlModel, share: float) -> None:
