@@ -26,6 +26,12 @@ def test_the_main_example(nlp):
         assert 0 < argument.score <= 1
 
 
+def test_a_plain_sentence_gets_sure_scores(nlp):
+    arguments = frame(nlp("She sent him a letter on Monday."), "sent").arguments
+    assert len(arguments) == 4
+    assert all(0.5 < argument.score <= 1 for argument in arguments)
+
+
 def test_heads_come_from_the_tree(nlp):
     arguments = frame(nlp("The baker's old van stopped in the narrow street."), "stopped").arguments
     assert [argument.head.text for argument in arguments] == ["van", "in"]
